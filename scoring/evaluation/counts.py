@@ -81,7 +81,8 @@ class Counts:
 
     def tier_total(self, values: Floats) -> Floats:
         """For each row, the sum over its tier. Leading axes (bootstrap samples) are kept."""
-        return np.asarray(values @ self._membership @ self._membership.T)
+        totals: Floats = values @ self._membership @ self._membership.T
+        return totals
 
     def unverified(self, rows: Flags | bool = True) -> Withheld | None:
         """Why no figure may rest on these rows, if one of their tiers is too thinly scoped."""
@@ -106,14 +107,22 @@ class Counts:
     def variance(self, case_influence: Floats, control_influence: Floats) -> float:
         """The two-phase variance of an estimate, from the influence of one person in each cell.
 
-        Phase one is who was screened, and phase two who in each tier was scoped. With everyone
-        scoped the second term vanishes and this is the ordinary variance.
+        Phase one is who was screened, and phase two who in each tier was scoped.
         """
-        influence = self.cases * case_influence + self.controls * control_influence
-        squares = self.cases * case_influence**2 + self.controls * control_influence**2
-        tier_mean = divide(self.tier_total(influence), self.tier_total(self.scoped))
-        spread = squares - influence * tier_mean
-        return max(float(self.weights @ squares + (self.weights**2 - self.weights) @ spread), 0.0)
+        screening = self.weighted_cases @ case_influence**2
+        screening += self.weighted_controls @ control_influence**2
+        scoping = self.scoping_covariance(case_influence[None], control_influence[None])
+        return max(float(screening + scoping[0, 0]), 0.0)
+
+    def scoping_covariance(self, case_influence: Floats, control_influence: Floats) -> Floats:
+        """Phase two for several estimates, an array row each. Zero when everyone was scoped."""
+        of_cases, of_controls = self.cases * case_influence, self.controls * control_influence
+        tier_mean = divide(self.tier_total(of_cases + of_controls), self.tier_total(self.scoped))
+        excess = self.weights**2 - self.weights
+        return np.asarray(
+            (of_cases * excess) @ (case_influence - tier_mean).T
+            + (of_controls * excess) @ (control_influence - tier_mean).T
+        )
 
 
 def divide(numerator: Floats, denominator: Floats, otherwise: float = 0.0) -> Floats:

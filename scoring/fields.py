@@ -1,0 +1,117 @@
+"""Every field, declared once. Forms, files, the API, exports and the data dictionary follow."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from django.utils.translation import gettext_lazy as _
+
+from scoring import options
+from scoring.kinds import Choice, Choices, Day, Identifier, Kind, Number, Result, Text
+from scoring.problems import Problem
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+# Field name to canonical text. A field that is not known is left out.
+Record = dict[str, str]
+Group = Literal["patient", "visit", "safety", "diet", "lifestyle", "blood", "research", "finding"]
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    group: Group
+    kind: Kind
+    label: "StrOrPromise"
+    help: "StrOrPromise" = ""
+    identifying: bool = False
+
+    def parse(self, text: str) -> str:
+        try:
+            return self.kind.parse(text)
+        except Problem as problem:
+            problem.field = self.name
+            raise
+
+
+_YES_NO = Choice(options.YES_NO)
+_FREQUENCY = Choice(options.FREQUENCY)
+_ANTIBODY = Choice(options.ANTIBODY)
+_REGULAR = _("Regular is at least 3 times a week.")
+
+# fmt: off
+_DECLARED = (
+    Field("clinic", "visit", Identifier(40), _("Clinic")),
+    Field("patient_id", "patient", Identifier(64), _("Patient ID"), identifying=True),
+    Field("name", "patient", Text(100), _("Name"), identifying=True),
+    Field("national_id", "patient", Identifier(40), _("National ID"), identifying=True),
+    Field("phone", "patient", Identifier(40), _("Phone"), identifying=True),
+    Field("sex", "patient", Choice(options.SEX), _("Sex")),
+    Field("birth_date", "patient", Day(), _("Birth date"), identifying=True),
+    Field("language", "patient", Choice(options.LANGUAGES), _("Language for letters")),
+    Field("screening_date", "visit", Day(), _("Screening date")),
+    Field("age", "visit", Number(0, 120, whole=True), _("Age"), _("In completed years.")),
+    Field("consent", "visit", _YES_NO, _("Consents to screening and to being contacted")),
+
+    Field("symptoms", "safety", Choices(options.SYMPTOMS), _("Symptoms")),
+    Field("exclusions", "safety", Choices(options.EXCLUSIONS), _("Medical history")),
+    Field("acid_suppressant", "safety", _YES_NO, _("Acid suppressant in the last 2 weeks"),
+          _("A proton pump inhibitor, an H2 blocker or vonoprazan.")),
+
+    Field("pickled_food", "diet", _FREQUENCY, _("Pickled food"), _REGULAR),
+    Field("fried_food", "diet", _FREQUENCY, _("Fried food"), _REGULAR),
+
+    Field("family_history", "lifestyle", _YES_NO, _("Family history"),
+          _("Gastric cancer in a parent, brother, sister or child.")),
+    Field("high_incidence_area", "lifestyle", _YES_NO, _("High-incidence area"),
+          _("Lived for over 3 years where gastric cancer is common.")),
+    Field("smoking", "lifestyle", _YES_NO, _("Smoking"),
+          _("More than one cigarette a day for over a year.")),
+    Field("alcohol", "lifestyle", _YES_NO, _("Alcohol"),
+          _("More than once a week for over a year.")),
+    Field("high_salt_diet", "lifestyle", _YES_NO, _("High-salt diet"), _("Over 10 g a day.")),
+    Field("smoked_food", "lifestyle", _FREQUENCY, _("Smoked food")),
+    Field("barbecue_food", "lifestyle", _FREQUENCY, _("Barbecued food")),
+    Field("overnight_leftovers", "lifestyle", _FREQUENCY, _("Overnight leftovers")),
+    Field("red_meat", "lifestyle", _FREQUENCY, _("Red meat")),
+    Field("white_meat", "lifestyle", _FREQUENCY, _("White meat")),
+    Field("green_vegetables", "lifestyle", _FREQUENCY, _("Green vegetables")),
+    Field("fresh_fruit", "lifestyle", _FREQUENCY, _("Fresh fruit")),
+    Field("height", "lifestyle", Number(50, 250, "cm"), _("Height")),
+    Field("weight", "lifestyle", Number(10, 400, "kg"), _("Weight")),
+    Field("cigarettes_per_day", "lifestyle", Number(0, 200), _("Cigarettes a day")),
+    Field("smoking_years", "lifestyle", Number(0, 100), _("Years of smoking")),
+    Field("alcohol_days_per_week", "lifestyle", Number(0, 7), _("Drinking days a week")),
+    Field("alcohol_kind", "lifestyle", Choice(options.ALCOHOL_KINDS), _("Kind of alcohol")),
+
+    Field("specimen_id", "blood", Identifier(64), _("Specimen ID"), identifying=True),
+    Field("pg1", "blood", Result("ng/mL"), _("Pepsinogen I")),
+    Field("pg2", "blood", Result("ng/mL", may_be_zero=False), _("Pepsinogen II")),
+    Field("pg_ratio", "blood", Result(), _("Pepsinogen I/II ratio")),
+    Field("g17", "blood", Result("pmol/L"), _("Gastrin-17")),
+    Field("hp_igg", "blood", Result("EIU"), _("H. pylori IgG")),
+    Field("hp_igg_other", "blood", Result(), _("H. pylori IgG in another unit"),
+          _("U/mL or an index, read against the cut-off of the clinic's kit.")),
+    Field("hp_status", "blood", _ANTIBODY, _("H. pylori antibody")),
+    Field("fasting", "blood", _YES_NO, _("Fasting sample")),
+    Field("g17_delayed", "blood", _YES_NO, _("Sample delayed"),
+          _("Assayed later than 3 hours, neither stabilised nor frozen.")),
+
+    Field("hp1564", "research", _ANTIBODY, _("HP1564 antibody")),
+    Field("hp0305", "research", _ANTIBODY, _("HP0305 antibody")),
+    Field("urea_antibody", "research", Number(0, 1_000_000, "MFI"), _("UreA antibody")),
+
+    Field("gastroscopy_date", "finding", Day(), _("Gastroscopy date")),
+    Field("finding", "finding", Choice(options.FINDINGS), _("Finding")),
+    Field("cancer_stage", "finding", Choice(options.CANCER_STAGES), _("Cancer stage"),
+          _("Early is confined to mucosa or submucosa, whatever the nodes.")),
+    Field("cancer_site", "finding", Choice(options.CANCER_SITES), _("Cancer site")),
+    Field("lauren_type", "finding", Choice(options.LAUREN_TYPES), _("Lauren type")),
+)
+# fmt: on
+
+FIELDS = {field.name: field for field in _DECLARED}
+
+
+def names_in(*groups: Group) -> tuple[str, ...]:
+    return tuple(field.name for field in _DECLARED if field.group in groups)

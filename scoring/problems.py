@@ -1,0 +1,9 @@
+from django.utils.functional import Promise
+
+
+class Problem(ValueError):
+    """Input that cannot be used: the cause in the user's words, and the field at fault."""
+
+    def __init__(self, message: str | Promise, field: str = "") -> None:
+        super().__init__(str(message))
+        self.field = field

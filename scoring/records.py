@@ -1,0 +1,66 @@
+"""Checks that need more than one field, shared by everything that scores a record."""
+
+from datetime import date
+
+from django.utils.translation import gettext as _
+from stdnum.cn import ric
+
+from scoring.fields import Record
+from scoring.problems import Problem
+from scoring.rules.blood import ratio_disagrees
+from scoring.rules.facts import completed_years
+
+RESIDENT_ID_LENGTH = 18
+OLDEST_AGE = 120
+
+
+def inputs_of(record: Record) -> Record:
+    """A record made ready to assess: its age settled and its results checked. Raises Problem."""
+    record = with_resident_id(record)
+    check_blood(record)
+    return {**record, "age": age_of(record)}
+
+
+def with_resident_id(record: Record) -> Record:
+    """Check a Chinese resident ID, and fill in the birth date and sex that it holds."""
+    number = record.get("national_id", "").replace(" ", "").upper()
+    if len(number) != RESIDENT_ID_LENGTH or not number[:-1].isdecimal():
+        return record
+    try:
+        # Only the check digit and date: the library's list of counties lacks some that are in use.
+        is_sound = ric.calc_check_digit(number) == number[-1]
+        held = {"birth_date": ric.get_birth_date(number).isoformat()}
+    except ValueError:
+        is_sound = False
+    if not is_sound:
+        raise Problem(_("This resident ID fails its check. Look for a wrong digit."), "national_id")
+    held["sex"] = "male" if int(number[-2]) % 2 else "female"
+    for name, value in held.items():
+        if record.get(name, value) not in (value, ""):
+            raise Problem(_("This differs from the resident ID."), name)
+    return {**record, **held, "national_id": number}
+
+
+def age_of(record: Record) -> str:
+    """Completed years on the screening date. The birth date decides where there is one."""
+    born, screened, stated = (
+        record.get("birth_date"),
+        record.get("screening_date"),
+        record.get("age"),
+    )
+    if not (born and screened):
+        if not stated:
+            raise Problem(_("Give an age, or a birth date with the screening date."), "age")
+        return stated
+    age = completed_years(date.fromisoformat(born), date.fromisoformat(screened))
+    if not 0 <= age <= OLDEST_AGE:
+        raise Problem(_("This birth date gives an impossible age."), "birth_date")
+    # A stated age may be a year out: many registers count by calendar year.
+    if stated and abs(int(stated) - age) > 1:
+        raise Problem(_("The birth date gives an age of %(age)d.") % {"age": age}, "age")
+    return str(age)
+
+
+def check_blood(record: Record) -> None:
+    if ratio_disagrees(record):
+        raise Problem(_("The printed ratio disagrees with pepsinogen I over II."), "pg_ratio")

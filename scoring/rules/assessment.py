@@ -1,0 +1,128 @@
+"""The recommendation for one screening, and the cautions that go with it."""
+
+from typing import NamedTuple
+
+from scoring.rules import blood
+from scoring.rules.blood import Inputs
+from scoring.rules.cai import CAI, HIGH_FROM, MEDIUM_FROM
+from scoring.rules.comparators import LI
+from scoring.rules.facts import facts_of
+from scoring.rules.model import Facts, Span
+
+RULE = f"{CAI.name}/{CAI.version}"
+ALARM_SYMPTOMS = frozenset(
+    {"abdominal_mass", "weight_loss", "dysphagia", "melaena", "haematemesis", "vomiting", "anaemia"}
+)
+# Most pressing first.
+RECOMMENDATIONS = (
+    "urgent", "refer_priority", "refer", "clinician_review", "incomplete", "no_referral"
+)  # fmt: skip
+FOR_GASTROSCOPY = RECOMMENDATIONS[:3]
+SAFETY_QUESTIONS = frozenset({"symptoms", "exclusions", "acid_suppressant"})
+SAMPLE_QUESTIONS = frozenset({"fasting", "g17_delayed"})
+REASONS_TO_REFER = frozenset({"family_history", "smoking", "abc_atrophy", "li_higher"})
+# The answers of someone who meets none of the study's entry criteria.
+OUTSIDE_ENTRY_CRITERIA = {
+    "high_incidence_area": "no",
+    "hp_status": "negative",
+    "family_history": "no",
+    "high_salt_diet": "no",
+    "pickled_food": "occasional",
+    "smoking": "no",
+    "alcohol": "no",
+}
+
+
+class Assessment(NamedTuple):
+    recommendation: str
+    tier: str
+    score_min: int | None
+    score_max: int | None
+    points: list[Span] | None
+    cautions: list[str]
+    rule: str = RULE
+
+    @property
+    def score(self) -> int | None:
+        """The score, when it is one number."""
+        return self.score_min if self.score_min == self.score_max else None
+
+    @property
+    def is_routine(self) -> bool:
+        """Whether a clinician may accept it in bulk."""
+        return (
+            self.recommendation == "no_referral"
+            and "safety_not_asked" not in self.cautions
+            and REASONS_TO_REFER.isdisjoint(self.cautions)
+        )
+
+    @property
+    def unsettled(self) -> list[str]:
+        """The inputs whose points are still a range."""
+        spans = zip(CAI.terms, self.points or (), strict=False)
+        return [term.input for term, (low, high) in spans if low != high]
+
+
+def is_alarming(inputs: Inputs) -> bool:
+    return not ALARM_SYMPTOMS.isdisjoint(inputs.get("symptoms", "").split("|"))
+
+
+def assess(inputs: Inputs, facts: Facts | None = None) -> Assessment:
+    """Assess canonical inputs. Pass their facts if you have them already."""
+    facts = facts or facts_of(inputs)
+    points = CAI.spans(facts)
+    score = CAI.total(points) if points else None
+    tier = ""
+    if is_alarming(inputs):
+        recommendation = "urgent"
+    elif score is None or _is_excluded(inputs):
+        recommendation = "clinician_review"
+    elif "age" not in inputs:
+        # The person could be outside the rule's ages, where no score applies.
+        recommendation = "incomplete"
+    else:
+        tier = CAI.tier(score)
+        recommendation = _by_score(*score)
+    low, high = (int(score[0]), int(score[1])) if score else (None, None)
+    return Assessment(recommendation, tier, low, high, points, _cautions(inputs, facts, tier))
+
+
+def _is_excluded(inputs: Inputs) -> bool:
+    return inputs.get("symptoms", "none") != "none" or inputs.get("exclusions", "none") != "none"
+
+
+def _by_score(lowest: float, highest: float) -> str:
+    if lowest >= HIGH_FROM:
+        return "refer_priority"
+    if lowest >= MEDIUM_FROM:
+        return "refer"
+    return "no_referral" if highest < MEDIUM_FROM else "incomplete"
+
+
+def _cautions(inputs: Inputs, facts: Facts, tier: str) -> list[str]:
+    cautions = []
+    has_blood = blood.has_blood(inputs)
+    asked = inputs.keys()
+    if not asked >= SAFETY_QUESTIONS or (has_blood and not asked >= SAMPLE_QUESTIONS):
+        cautions.append("safety_not_asked")
+    cautions += blood.spoilers(inputs)
+    if tier == "low":
+        cautions.append("low_tier")
+        cautions += [name for name in ("family_history", "smoking") if inputs.get(name) == "yes"]
+        if facts.get("atrophy") == "yes":
+            cautions.append("abc_atrophy")
+        if (li := LI.result(facts)) and LI.tier_of(li[0]) != "low":
+            cautions.append("li_higher")
+    if facts["hp_status"] == "positive":
+        cautions.append("hp_positive")
+    elif blood.hp_is_borderline(inputs):
+        cautions.append("hp_borderline")
+    elif facts["hp_status"] is None and "hp_igg_other" in inputs and "hp_cut_off" not in inputs:
+        cautions.append("hp_no_cut_off")
+    if has_blood:
+        cautions += blood.unusual_values(inputs)
+        if "other_kit" in inputs:
+            cautions.append("other_kit")
+    if tier and OUTSIDE_ENTRY_CRITERIA.items() <= facts.items():
+        cautions.append("no_entry_criteria")
+    return cautions

@@ -1,0 +1,53 @@
+"""From a screening's inputs to the facts that every model reads."""
+
+from datetime import date
+from decimal import Decimal
+
+from scoring.rules import blood
+from scoring.rules.blood import Inputs
+from scoring.rules.model import Fact, Facts
+from scoring.rules.ranges import Range, measurement
+
+ATROPHY_PG1 = Decimal(70)
+ATROPHY_RATIO = {"abc_miki": Decimal("3.0"), "abc_china": Decimal("7.0")}
+# (H. pylori, atrophy): group. Cai 2019, Table 5.
+ABC_GROUPS: dict[tuple[str | None, bool | None], str] = {
+    ("negative", False): "A",
+    ("positive", False): "B",
+    ("positive", True): "C",
+    ("negative", True): "D",
+}
+AFTER_ERADICATION = "E"
+ANTIGENS = ("hp1564", "hp0305")
+DERIVED = ("atrophy", *ATROPHY_RATIO)
+
+
+def completed_years(birth: date, on: date) -> int:
+    return on.year - birth.year - ((on.month, on.day) < (birth.month, birth.day))
+
+
+def facts_of(inputs: Inputs) -> Facts:
+    """The inputs less the results set aside, with all that follows from them."""
+    if spoiled := blood.set_aside(inputs):
+        inputs = {name: value for name, value in inputs.items() if name not in spoiled}
+    facts: dict[str, Fact] = dict(inputs)
+    facts["pg_ratio"] = ratio = blood.ratio(inputs)
+    facts["hp_status"] = infected = blood.hp_status(inputs)
+    low_pg1 = measurement(inputs.get("pg1")).at_most(ATROPHY_PG1)
+    eradicated = "hp_eradication" in inputs.get("exclusions", "")
+    for method, limit in ATROPHY_RATIO.items():
+        atrophy = _atrophy(low_pg1, ratio, limit)
+        facts[method] = AFTER_ERADICATION if eradicated else ABC_GROUPS.get((infected, atrophy))
+        if method == "abc_miki" and atrophy is not None:
+            facts["atrophy"] = "yes" if atrophy else "no"
+    for antigen in ANTIGENS:
+        if inputs.get(antigen) == "equivocal":
+            del facts[antigen]
+    return facts
+
+
+def _atrophy(low_pg1: bool | None, ratio: Range, limit: Decimal) -> bool | None:
+    if low_pg1 is False:
+        return False
+    low_ratio = ratio.at_most(limit)
+    return low_ratio and low_pg1

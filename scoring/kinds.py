@@ -5,20 +5,24 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
-from decimal import Decimal
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from scoring.problems import Problem
+from scoring.reading import days, numbers, units
+from scoring.reading.text import in_every_language, is_missing, tidy
+from scoring.reading.words import spellings_of, word
 from scoring.rules.blood import HIGHEST_VALUE
 from scoring.rules.ranges import measurement
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
-EARLIEST_YEAR = 1900
+_UNPRINTABLE = re.compile("[\0-\x08\x0e-\x1b\x7f\u200b\ufeff\ud800-\udfff]")
+_DAMAGED_ID = re.compile(r"\d([.,]\d+)?[Ee]\+\d+")
 
 
 class Kind:
@@ -39,7 +43,8 @@ class Text(Kind):
     max_length: int = 100
 
     def parse(self, text: str) -> str:
-        text = " ".join(text.replace("\0", "").split())
+        if not text.isalnum():
+            text = " ".join(_UNPRINTABLE.sub("", text).split())
         if len(text) > self.max_length:
             raise Problem(_("Longer than %(limit)d characters.") % {"limit": self.max_length})
         return text
@@ -48,7 +53,7 @@ class Text(Kind):
 class Identifier(Text):
     def parse(self, text: str) -> str:
         text = super().parse(unicodedata.normalize("NFKC", text))
-        if re.fullmatch(r"\d([.,]\d+)?E\+\d+", text, re.IGNORECASE):
+        if "+" in text and _DAMAGED_ID.fullmatch(text):
             raise Problem(_("This ID was damaged by a spreadsheet. Format the column as text."))
         return text
 
@@ -57,11 +62,31 @@ class Identifier(Text):
 class Choice(Kind):
     options: "Mapping[str, StrOrPromise]"
 
+    @cached_property
+    def codes(self) -> dict[str, str]:
+        """The code that each spelling stands for."""
+        return {
+            word(spelling): code
+            for code, label in self.options.items()
+            for spelling in (*spellings_of(code), *in_every_language(label), code)
+        }
+
+    def code_of(self, text: str) -> str | None:
+        if text in self.options:
+            return text
+        if code := self.codes.get(word(text)):
+            return code
+        # An answer said twice, as in 阴性(-), must agree with itself.
+        said = {self.codes.get(word(part)) for part in re.split("[()]", tidy(text)) if part.strip()}
+        if said == {"equivocal", "positive"}:
+            return "equivocal"
+        return said.pop() if len(said) == 1 else None
+
     def parse(self, text: str) -> str:
-        code = text.strip().lower()
-        if code and code not in self.options:
+        code = self.code_of(text) if text else None
+        if not code and not is_missing(tidy(text)):
             raise Problem(_("Must be one of: %(codes)s.") % {"codes": ", ".join(self.options)})
-        return code
+        return code or ""
 
     def show(self, value: str) -> str:
         return str(self.options.get(value, value))
@@ -70,8 +95,16 @@ class Choice(Kind):
 class Choices(Choice):
     """`none`, or any of the other options joined by `|`."""
 
+    def parts(self, text: str) -> list[str]:
+        found = []
+        for part in re.split(r"[|;；\n]", text):
+            # A label may itself hold a comma.
+            is_whole = self.code_of(part) or is_missing(tidy(part))
+            found += [part] if is_whole else re.split(r"[,、/+&]| and |伴", tidy(part))
+        return found
+
     def parse(self, text: str) -> str:
-        chosen = {Choice.parse(self, part) for part in text.split("|")} - {""}
+        chosen = {Choice.parse(self, part) for part in self.parts(text)} - {""}
         if "none" in chosen and len(chosen) > 1:
             raise Problem(_("Choose either “none” or those that apply, not both."))
         return "|".join(code for code in self.options if code in chosen)
@@ -82,18 +115,13 @@ class Choices(Choice):
 
 class Day(Kind):
     def parse(self, text: str) -> str:
-        if not text.strip():
+        text = tidy(text)
+        if is_missing(text):
             return ""
-        match = re.fullmatch(r"(\d{4})[-/.]?(\d\d)[-/.]?(\d\d)", text.strip())
-        if not match:
+        possible = set(days.readings(text).values())
+        if len(possible) > 1:
             raise Problem(_("Write the date as year, month, day: 1970-06-15."))
-        try:
-            day = date(*map(int, match.groups()))
-        except ValueError:
-            raise Problem(_("There is no such date.")) from None
-        if day.year < EARLIEST_YEAR:
-            raise Problem(_("There is no such date."))
-        return day.isoformat()
+        return possible.pop().isoformat()
 
     def show(self, value: str) -> str:
         return date_format(date.fromisoformat(value)) if value else ""
@@ -107,15 +135,17 @@ class Number(Kind):
     whole: bool = False
 
     def parse(self, text: str) -> str:
-        text = text.strip()
-        if not text:
+        text = tidy(text)
+        if is_missing(text):
             return ""
-        if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,20})?", text):
+        bound, number, unit = numbers.printed(text)
+        if bound:
             raise Problem(_("Not a number."))
-        if not self.lowest <= Decimal(text) <= self.highest:
+        number = units.convert(number, units.unit_of(unit), self.unit or "years")
+        if number.is_signed() or not self.lowest <= number <= self.highest:
             limits = {"lowest": self.lowest, "highest": self.highest}
             raise Problem(_("Must be from %(lowest)d to %(highest)d.") % limits)
-        return str(int(Decimal(text))) if self.whole else text
+        return str(int(number)) if self.whole else f"{number:f}"
 
     def same(self, first: str, second: str) -> bool:
         return measurement(first) == measurement(second)
@@ -128,21 +158,21 @@ class Result(Kind):
     unit: str = ""
     may_be_zero: bool = True
 
-    def parse(self, text: str) -> str:
-        text = text.strip()
-        if not text:
+    def parse(self, text: str, unit: str = "") -> str:
+        """`unit` is one that was stated beside the text, as in a column's header."""
+        text = tidy(text)
+        if is_missing(text):
             return ""
-        match = re.fullmatch(r"([<>]=?)?\s*(-?)([0-9]{1,9}(?:\.[0-9]{1,20})?)", text)
-        if not match:
-            raise Problem(_("Not a number."))
-        sign, minus, number = match.groups("")
-        if minus or (sign == "<" and not Decimal(number)):
+        bound, number, own_unit = numbers.printed(text)
+        if number.is_signed() or (bound == "<" and not number):
             raise Problem(_("A result cannot be negative."))
-        if Decimal(number) > HIGHEST_VALUE:
+        number = units.convert(number, units.agreed(own_unit, unit), self.unit)
+        if number > HIGHEST_VALUE:
             raise Problem(_("A result cannot be above %(limit)s.") % {"limit": HIGHEST_VALUE})
-        if not self.may_be_zero and not measurement(sign + number).high:
+        result = f"{bound}{number:f}"
+        if not self.may_be_zero and not measurement(result).high:
             raise Problem(_("This result cannot be 0."))
-        return sign + number
+        return result
 
     def same(self, first: str, second: str) -> bool:
         return measurement(first) == measurement(second)

@@ -1,0 +1,1 @@
+"""From what people and laboratory systems write to canonical records."""

@@ -1,0 +1,62 @@
+"""One laboratory result, from a file, a message or the API, as a record."""
+
+import re
+
+from scoring.fields import FIELDS, Record, names_in
+from scoring.kinds import Choice, Result
+from scoring.options import ANTIBODY
+from scoring.problems import Problem
+from scoring.reading import numbers, questions, units
+from scoring.reading.headers import recognise
+from scoring.reading.markers import HP_ANTIBODY
+from scoring.reading.text import is_missing, tidy
+
+_TITRE_UNITS = {HP_ANTIBODY: "", "hp_igg": "EIU", "hp_igg_other": units.OTHER_TITRE}
+_STATUS = Choice(ANTIBODY)
+_TITRE = re.compile(
+    r"[<>=]* ?\d[\d.,]*(?![\d.,]*\+)[^(),;阴阳陰陽弱]*?(?= ?[(),;阴阳陰陽弱]| pos| neg|$)"
+)
+TESTS = (HP_ANTIBODY, *(name for name in names_in("blood", "research") if name != "specimen_id"))
+
+
+def read_result(test: str, result: str, unit: str = "") -> Record:
+    """A result under its test's name; empty if the test is not ours or was not done."""
+    header = recognise(test)
+    if header.target not in TESTS:
+        return {}
+    return read_value(header.target, result, units.agreed(header.unit, unit))
+
+
+def read_value(target: str, text: str, unit: str = "") -> Record:
+    """A value for a field, or for `hp_antibody`, whose value picks its field. Raises Problem."""
+    try:
+        if target in _TITRE_UNITS:
+            return _antibody(tidy(text), units.unit_of(unit), _TITRE_UNITS[target])
+        kind = FIELDS[target].kind
+        value = kind.parse(text, unit) if isinstance(kind, Result) else kind.parse(text)
+    except Problem as problem:
+        problem.field = target if target in FIELDS else "hp_igg"
+        raise
+    return {target: value} if value else {}
+
+
+def _antibody(text: str, unit: str, usual_unit: str) -> Record:
+    # Among titres a dash is an empty cell; only among words is it a negative.
+    if (unit or usual_unit) and is_missing(text):
+        return {}
+    if status := _STATUS.code_of(text):
+        return {"hp_status": status}
+    if is_missing(text):
+        return {}
+    record = {}
+    titre = _TITRE.search(text) if len(text) <= numbers.LONGEST else None
+    if titre and (status := _STATUS.code_of(text.replace(titre[0], "", 1).strip(" ,;"))):
+        record["hp_status"], text = status, titre[0].strip()
+    bound, number, own_unit = numbers.printed(text)
+    unit = units.agreed(own_unit, unit) or usual_unit
+    if not unit:
+        raise questions.titre_unit()
+    if own_unit and not units.is_known(own_unit):
+        units.convert(number, own_unit, "EIU")
+    name = "hp_igg" if unit == "EIU" else "hp_igg_other"
+    return {**record, name: FIELDS[name].parse(f"{bound}{number:f}")}

@@ -45,7 +45,8 @@ def find(table: Table, answers: Answers, extra: Collection[str]) -> Layout:
         if cell and title.startswith(f"{cell.strip()} #") and f"column:{title}" not in answers:
             headers[title] = header_of(cell, {}, extra)
     below = rows[at + 1] if at + 1 < len(rows) else []
-    has_units = any(below) and all(units.is_known(cell) or not key(cell) for cell in below)
+    cells = [cell for cell, header in zip(below, headers.values(), strict=False) if header.target]
+    has_units = any(cells) and all(units.is_known(cell) or not key(cell) for cell in cells)
     for title, unit in zip(titles, below if has_units else [], strict=False):
         headers[title] = headers[title]._replace(unit=units.agreed(headers[title].unit, unit))
     return Layout(sheet, at + 1 + has_units, rows[at], _without_rivals(_with_units(headers)))

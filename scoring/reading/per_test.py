@@ -23,6 +23,8 @@ _NOT_ANSWERS = {*names_in("patient", "visit"), "specimen_id"}
 
 class Unread(Column):
     def __missing__(self, cell: Cell) -> tuple[()]:
+        if cell[0] and not self.title:
+            raise Problem(_("This result has no test name."))
         return ()
 
 

@@ -19,11 +19,12 @@ _SPELLINGS = {
     "cm": r"cm|厘米",
     "kg": r"kgs?|公斤|千克",
     "MFI": r"mfi",
-    "years": r"y|yrs?|years?(?: old)?|周?岁|歳|才|年",
+    "years": r"y|yrs?|years?(?:old)?|周?岁|歳|才|年",
 }
 _ANY = "|".join(_SPELLINGS[unit] for unit in ("ng/mL", "pmol/L", "pg/mL", "EIU", OTHER_TITRE))
 # A laboratory unit inside a header, known or not.
 IN_HEADER = re.compile(rf"(?<![a-z])(?:{_ANY}|[a-zμ]{{1,5}}/[dmuμ]?l)(?![a-z])")
+_LIKE_A_UNIT = re.compile(r"mol|\bper\b|升|(?<![a-z])[md] ?l(?![a-z])|/ ?l\b|%")
 _FACTORS = {("pg/mL", "pmol/L"): G17_PMOL_PER_PG}
 
 
@@ -34,7 +35,8 @@ def unit_of(text: str) -> str:
         text = text[1:-1]
     if is_missing(text) or text in ("1", "ratio", "比值", "无"):
         return ""
-    return next((unit for unit, spelt in _SPELLINGS.items() if re.fullmatch(spelt, text)), text)
+    bare = text.replace(" per ", "/").replace(" ", "")
+    return next((unit for unit, spelt in _SPELLINGS.items() if re.fullmatch(spelt, bare)), text)
 
 
 def is_known(text: str) -> bool:
@@ -61,4 +63,7 @@ def convert(number: Decimal, unit: str, wanted: str) -> Decimal:
 
 
 def in_header(header: str) -> str:
-    return " ".join(IN_HEADER.findall(tidy(header)))
+    """The unit that a header states. One that is not known is kept, so that it is refused."""
+    text = tidy(header)
+    remarks = (each for each in re.findall(r"\((.*?)\)", text) if _LIKE_A_UNIT.search(each))
+    return " ".join(IN_HEADER.findall(text)) or next(remarks, "")

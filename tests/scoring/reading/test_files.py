@@ -126,7 +126,7 @@ def test_a_test_with_two_names_is_read_only_if_neither_is_a_look_alike():
 
 
 def test_rows_are_numbered_as_a_spreadsheet_shows_them():
-    rows = read("Title\n\nage,sex\n55,m\n,\nage,sex\n56,f")[1]
+    rows = read("Title\n\nage,sex\n55,m\n,\nage,sex\n56,f\nTotal,2")[1]
     assert [row.number for row in rows] == [4, 7]
 
 

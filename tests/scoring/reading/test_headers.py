@@ -70,6 +70,7 @@ def test_antibody_words_seen_in_laboratory_exports(status):
         ("Hp IgG", "12 (-)", "EIU", {"hp_igg": "12", "hp_status": "negative"}),
         ("Hp IgG", "-", "EIU", {}),
         ("G-17", "10", "pg/mL", {"g17": "4.766"}),
+        ("G 17 (pg per mL)", "10", "", {"g17": "4.766"}),
         ("g17_pg_ml", "10", "", {"g17": "4.766"}),
         ("PG I [ng/ml]", "10", "μg/L", {"pg1": "10"}),
         ("ProGRP", "44", "pg/mL", {}),
@@ -86,7 +87,8 @@ def test_a_titre_without_a_unit_is_asked_about():
 
 
 @pytest.mark.parametrize(
-    ("test", "unit"), [("G-17 (pg/mL)", "pmol/L"), ("G-17 (nmol/L)", ""), ("PGI", "mg/dL")]
+    ("test", "unit"),
+    [("G-17 (pg/mL)", "pmol/L"), ("G-17 (nmol/L)", ""), ("G-17 (皮克/毫升)", ""), ("PGI", "mg/dL")],
 )
 def test_a_wrong_or_second_unit_is_refused(test, unit):
     with pytest.raises(Problem, match="unit"):

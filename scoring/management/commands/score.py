@@ -1,0 +1,82 @@
+import csv
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+from tqdm import tqdm
+
+from scoring.fields import FIELDS, Record
+from scoring.problems import Problem
+from scoring.reading import flags
+from scoring.reading.files import Reading
+from scoring.reading.formulas import guard
+from scoring.reading.scores import Scorer
+from scoring.rules.assessment import is_alarming
+from scoring.rules.comparators import COMPARATORS
+from scoring.rules.model import Model
+
+
+class Command(BaseCommand):
+    help = "Score a file and store nothing."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        flags.add_flags(parser)
+        parser.add_argument(
+            "--model", type=Path, action="append", default=[], help="a model file to compare"
+        )
+        parser.add_argument("--hp-cut-off", help="the kit's limit for titres that are not in EIU")
+
+    def handle(self, **options: Any) -> None:
+        try:
+            models = COMPARATORS | dict(map(_local_model, options["model"]))
+            cut_off = FIELDS["hp_igg_other"].parse(options["hp_cut_off"] or "").lstrip("<>=")
+            reading = Reading(options["file"], flags.answers_from(options))
+            reading.require("age", "birth_date", "national_id")
+            refused = self.write(
+                reading, Scorer(models), {"hp_cut_off": cut_off} if cut_off else {}
+            )
+        except Problem as problem:
+            raise CommandError(flags.with_flag(problem)) from problem
+        for remark in flags.remarks(reading):
+            self.stderr.write(remark, style_func=str)
+        if refused:
+            raise CommandError(_("Rows with a problem: %(count)d.") % {"count": refused})
+
+    def write(self, reading: Reading, scorer: Scorer, kit: Record) -> int:
+        output = csv.writer(self.stdout, lineterminator="\n")
+        output.writerow(["patient_id", *scorer.columns, "notes", "problem"])
+        refused = 0
+        unread = None
+        for number, record, problems, _cells in tqdm(reading, unit=" rows", delay=1, disable=None):
+            if unread is None:
+                unread = [flags.unread_input(title) for title in reading.unused_inputs]
+            try:
+                values, notes = ({}, []) if problems else scorer.score(record | kit)
+            except Problem as problem:
+                problems = [reading.describe(problem)]
+            if problems:
+                refused += 1
+                values, notes = {"recommendation": "urgent" if is_alarming(record) else ""}, []
+                self.stderr.write(flags.about_row(number, problems))
+            else:
+                notes += unread
+            texts = (" ".join(notes), guard(" ".join(problems)))
+            patient = guard(record.get("patient_id", ""))
+            output.writerow([patient, *map(values.get, scorer.columns), *texts])
+        return refused
+
+
+def _local_model(path: Path) -> tuple[str, Model]:
+    # Imported here because pydantic would slow the start of every other run.
+    from scoring.rules import model_file
+
+    try:
+        with path.open("rb") as file:
+            model = model_file.load(file.read(model_file.MAX_BYTES + 1))
+    except (OSError, model_file.ModelFileError) as error:
+        raise Problem(f"{path}: {error}") from error
+    return f"model_{slugify(path.stem, allow_unicode=True).replace('-', '_')}", model

@@ -3,9 +3,10 @@
 import math
 from dataclasses import dataclass
 from enum import StrEnum
-from statistics import NormalDist
 
-Z_95 = NormalDist().inv_cdf(0.975)
+from scipy.special import ndtri
+
+Z_95 = float(ndtri(0.975))
 
 
 class Reason(StrEnum):

@@ -1,0 +1,1 @@
+"""Fitting the two papers' methods to a programme's own data."""

@@ -1,0 +1,1 @@
+"""Murphy's method: a Lasso Cox model of who will develop cancer."""

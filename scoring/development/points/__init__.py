@@ -1,0 +1,1 @@
+"""Cai's method: a points rule for who has cancer now."""

@@ -1,0 +1,52 @@
+"""Figures as the reports print them."""
+
+from django.utils.translation import gettext as _
+
+from scoring import options
+from scoring.evaluation import MIN_VERIFIED_CANCERS, Figure, Reason, Withheld
+
+PERCENTAGES = frozenset({"sensitivity", "specificity", "ppv", "npv", "accuracy", "prevalence"})
+
+
+def measure_name(measure: str) -> str:
+    return {
+        "auc": _("AUC"),
+        "sensitivity": _("Sensitivity"),
+        "specificity": _("Specificity"),
+        "ppv": _("Positive predictive value"),
+        "npv": _("Negative predictive value"),
+        "accuracy": _("Accuracy"),
+        "lr_positive": _("Positive likelihood ratio"),
+        "lr_negative": _("Negative likelihood ratio"),
+        "brier": _("Brier score"),
+        "discrimination_slope": _("Discrimination slope"),
+        "r_squared": _("Cox-Snell R²"),
+    }[measure]
+
+
+def show(figure: Figure | float | None, measure: str = "") -> str:
+    if figure is None:
+        return ""
+    if isinstance(figure, Withheld):
+        return why_withheld(figure)
+    is_ratio = measure.startswith("lr_") or measure == "odds_ratio"
+    style = ".1%" if measure in PERCENTAGES else ".2f" if is_ratio else ".3f"
+    if isinstance(figure, int | float):
+        return format(figure, style)
+    return f"{figure.estimate:{style}} ({figure.low:{style}}–{figure.high:{style}})"
+
+
+def show_p(p: float) -> str:
+    return "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def why_withheld(withheld: Withheld) -> str:
+    if withheld.reason != Reason.TOO_FEW_VERIFIED:
+        return _("Too few people to estimate")
+    return _(
+        "“%(tier)s” holds people who were not scoped, and fewer than %(least)d cancers among "
+        "those who were. Its cancers cannot be estimated."
+    ) % {
+        "tier": options.TIERS.get(str(withheld.tier), withheld.tier),
+        "least": MIN_VERIFIED_CANCERS,
+    }

@@ -6,7 +6,7 @@ from scoring.rules import blood
 from scoring.rules.blood import Inputs
 from scoring.rules.cai import CAI, HIGH_FROM, MEDIUM_FROM
 from scoring.rules.comparators import LI
-from scoring.rules.facts import facts_of
+from scoring.rules.facts import exclusions_of, facts_of
 from scoring.rules.model import Facts, Span
 
 RULE = f"{CAI.name}/{CAI.version}"
@@ -88,7 +88,7 @@ def assess(inputs: Inputs, facts: Facts | None = None) -> Assessment:
 
 
 def _is_excluded(inputs: Inputs) -> bool:
-    return inputs.get("symptoms", "none") != "none" or inputs.get("exclusions", "none") != "none"
+    return inputs.get("symptoms", "none") != "none" or bool(exclusions_of(inputs))
 
 
 def _by_score(lowest: float, highest: float) -> str:

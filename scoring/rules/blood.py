@@ -29,6 +29,13 @@ def has_blood(inputs: Inputs) -> bool:
     return not inputs.keys().isdisjoint(MARKERS)
 
 
+def is_whole_panel(inputs: Inputs) -> bool:
+    """Whether the laboratory has reported on each of the three scored markers."""
+    has_ratio = "pg_ratio" in inputs or ("pg1" in inputs and "pg2" in inputs)
+    has_hp = not inputs.keys().isdisjoint(("hp_igg", "hp_igg_other", "hp_status"))
+    return has_ratio and has_hp and "g17" in inputs
+
+
 def spoilers(inputs: Inputs) -> list[str]:
     """The questions whose answers set results aside."""
     return [name for name, (answer, _) in SPOILED_BY.items() if inputs.get(name) == answer]

@@ -19,11 +19,19 @@ ABC_GROUPS: dict[tuple[str | None, bool | None], str] = {
 }
 AFTER_ERADICATION = "E"
 ANTIGENS = ("hp1564", "hp0305")
+LIFELONG_EXCLUSIONS = frozenset({"gastric_resection", "hp_eradication", "previous_cancer"})
+RECENT_GASTROSCOPY_DAYS = 365
 DERIVED = ("atrophy", *ATROPHY_RATIO)
 
 
 def completed_years(birth: date, on: date) -> int:
     return on.year - birth.year - ((on.month, on.day) < (birth.month, birth.day))
+
+
+def exclusions_of(inputs: Inputs) -> set[str]:
+    """Those answered, and those that the patient's earlier records show."""
+    listed = f"{inputs.get('exclusions', '')}|{inputs.get('known_history', '')}"
+    return set(listed.split("|")) - {"", "none"}
 
 
 def facts_of(inputs: Inputs) -> Facts:
@@ -34,7 +42,7 @@ def facts_of(inputs: Inputs) -> Facts:
     facts["pg_ratio"] = ratio = blood.ratio(inputs)
     facts["hp_status"] = infected = blood.hp_status(inputs)
     low_pg1 = measurement(inputs.get("pg1")).at_most(ATROPHY_PG1)
-    eradicated = "hp_eradication" in inputs.get("exclusions", "")
+    eradicated = "hp_eradication" in exclusions_of(inputs)
     for method, limit in ATROPHY_RATIO.items():
         atrophy = _atrophy(low_pg1, ratio, limit)
         facts[method] = AFTER_ERADICATION if eradicated else ABC_GROUPS.get((infected, atrophy))

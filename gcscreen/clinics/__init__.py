@@ -1,0 +1,1 @@
+"""Clinics, their staff, and what each role may do."""

@@ -1,0 +1,83 @@
+from datetime import date
+from zoneinfo import ZoneInfo
+
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from scoring.rules.recall import DEFAULT_MONTHS
+
+
+class Clinic(models.Model):
+    code = models.CharField(_("Code"), max_length=40, unique=True)
+    name = models.CharField(_("Name"), max_length=100)
+    region = models.CharField(_("Region"), max_length=100, blank=True)
+    phone = models.CharField(_("Phone"), max_length=40, blank=True)
+    time_zone = models.CharField(_("Time zone"), max_length=64, default="Asia/Shanghai")
+    other_kit = models.CharField(
+        _("Assay kit, if not Biohit ELISA"),
+        max_length=100,
+        blank=True,
+        help_text=_("The rule's cut-offs come from Biohit kits. Results will name any other."),
+    )
+    hp_cut_off = models.DecimalField(
+        _("H. pylori cut-off of the kit"),
+        max_digits=8,
+        decimal_places=3,
+        null=True,
+        blank=True,
+        help_text=_("Only for a kit that reports U/mL or an index. Positive from this value."),
+    )
+    has_endoscopy = models.BooleanField(_("Takes gastroscopy referrals"), default=True)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def today(self) -> date:
+        return timezone.localdate(timezone=ZoneInfo(self.time_zone))
+
+
+class Role(models.TextChoices):
+    NURSE = "nurse", _("Nurse")
+    CLINICIAN = "clinician", _("Clinician")
+    LAB = "lab", _("Laboratory")
+    MANAGER = "manager", _("Clinic manager")
+    ADMINISTRATOR = "administrator", _("Programme administrator")
+    REPORTS = "reports", _("Reports only")
+
+
+class Staff(AbstractUser):
+    first_name = None  # type: ignore[assignment]
+    last_name = None  # type: ignore[assignment]
+    name = models.CharField(_("Name"), max_length=100)
+
+    def __str__(self) -> str:
+        return self.name or self.username
+
+
+class Membership(models.Model):
+    """A role at one clinic or, with no clinic, at every clinic."""
+
+    staff = models.ForeignKey(Staff, models.CASCADE, related_name="memberships")
+    clinic = models.ForeignKey(Clinic, models.CASCADE, null=True, blank=True)
+    role = models.CharField(_("Role"), max_length=20, choices=Role)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["staff", "clinic", "role"], name="one_membership")
+        ]
+
+
+class RecallInterval(models.Model):
+    """The programme's own interval for a situation, in place of the default."""
+
+    situation = models.CharField(max_length=40, primary_key=True)
+    months = models.PositiveSmallIntegerField()
+
+
+def recall_months() -> dict[str, int]:
+    return DEFAULT_MONTHS | dict(RecallInterval.objects.values_list("situation", "months"))

@@ -1,0 +1,50 @@
+"""The actor and working clinic of a request, and the guard that every view wears."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.utils import timezone
+
+from gcscreen.clinics.access import Actor, Can
+from gcscreen.clinics.models import Clinic
+
+View = Callable[..., HttpResponseBase]
+
+
+class Request(HttpRequest):
+    actor: Actor
+    # Where the user is working now. It is None only for a user who may see no patients.
+    clinic: Clinic
+
+
+def actor_middleware(respond: Callable[[Any], HttpResponse]) -> Callable[[Any], HttpResponse]:
+    def middleware(request: Any) -> HttpResponse:
+        request.actor, request.clinic = Actor(None, []), None
+        if request.user.is_authenticated:
+            request.actor = Actor.of(request.user.pk)
+            clinics = request.actor.clinics(Can.VIEW)
+            chosen = request.session.get("clinic")
+            request.clinic = min(clinics, key=lambda clinic: clinic.pk != chosen, default=None)
+        with timezone.override(request.clinic.time_zone if request.clinic else None):
+            return respond(request)
+
+    return middleware
+
+
+def requires(action: Can) -> Callable[[View], View]:
+    """Refuse a user who may do this at no clinic. The view must still scope what it looks up."""
+
+    def guard(view: View) -> View:
+        @wraps(view)
+        def guarded(request: Request, *args: Any, **kwargs: Any) -> HttpResponseBase:
+            if not request.actor.can_anywhere(action):
+                raise PermissionDenied
+            return view(request, *args, **kwargs)
+
+        return guarded
+
+    return guard

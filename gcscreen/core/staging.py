@@ -1,0 +1,56 @@
+"""Rows held in temporary tables, which need no lock, until one short transaction publishes them."""
+
+from django.db import connection
+
+from gcscreen.core.rows import Rows
+
+
+class Stage:
+    def __init__(self) -> None:
+        self._tables: dict[str, Rows] = {}
+
+    def name_of(self, table: str) -> str | None:
+        return f"staged_{table}" if table in self._tables else None
+
+    def add(self, chunk: int, rows: Rows) -> None:
+        name = f"staged_{rows.table}"
+        with connection.cursor() as cursor:
+            if rows.table not in self._tables:
+                cursor.execute(
+                    f"CREATE TEMPORARY TABLE {name} AS"
+                    f" SELECT 0 AS chunk, {rows.column_list} FROM {rows.table} LIMIT 0"
+                )
+                self._tables[rows.table] = rows._replace(values=())
+            if connection.vendor == "postgresql":
+                with (
+                    connection.wrap_database_errors,
+                    cursor.copy(f"COPY {name} FROM STDIN") as copy,
+                ):
+                    for row in rows.values:
+                        copy.write_row((chunk, *row))
+            elif rows.values:
+                # A bare savepoint, because `atomic` would take the database's one write lock.
+                cursor.execute("SAVEPOINT staging")
+                try:
+                    values = rows.placeholders.replace("(", f"({chunk:d}, ")
+                    cursor.executemany(f"INSERT INTO {name} {values}", rows.values)
+                finally:
+                    if connection.connection.in_transaction:
+                        cursor.execute("RELEASE staging")
+
+    def drop(self, chunk: int) -> None:
+        with connection.cursor() as cursor:
+            for table in self._tables:
+                cursor.execute(f"DELETE FROM staged_{table} WHERE chunk = %s", [chunk])
+
+    def publish(self) -> None:
+        with connection.cursor() as cursor:
+            for table, rows in self._tables.items():
+                source = f"SELECT {rows.column_list} FROM staged_{table} WHERE true"
+                cursor.execute(rows.upsert(source))
+
+    def close(self) -> None:
+        if connection.is_usable() and not connection.needs_rollback:
+            with connection.cursor() as cursor:
+                for table in self._tables:
+                    cursor.execute(f"DROP TABLE IF EXISTS staged_{table}")

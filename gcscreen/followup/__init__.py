@@ -1,0 +1,1 @@
+"""From recommendation to diagnosis and recall."""

@@ -1,0 +1,45 @@
+"""The menu. Each person sees only their own work."""
+
+from typing import Any
+
+from django.conf import settings
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from gcscreen.clinics.access import Can
+
+# Heading: (label, URL name, who sees it).
+MENU: dict[Any, list[tuple[Any, str, Can]]] = {
+    _("Clinic"): [
+        (_("Worklists"), "home", Can.VIEW),
+    ],
+    _("Programme"): [],
+    _("Data"): [],
+    _("Settings"): [],
+}
+
+
+def navigation(request: Any) -> dict[str, Any]:
+    actor = getattr(request, "actor", None)
+    if actor is None or not actor.roles:
+        return {"is_demo": settings.DEMO}
+    menu = [
+        (
+            heading,
+            [
+                {"label": label, "url": reverse(name)}
+                for label, name, action in links
+                if actor.can_anywhere(action)
+            ],
+        )
+        for heading, links in MENU.items()
+    ]
+    within = [link for _, links in menu for link in links if request.path.startswith(link["url"])]
+    current = max(within, key=lambda link: len(link["url"]), default=None)
+    if current and (current["url"] != "/" or request.path == "/"):
+        current["is_current"] = True
+    return {
+        "menu": [(heading, links) for heading, links in menu if links],
+        "has_other_clinics": len(actor.clinics(Can.VIEW)) > 1,
+        "is_demo": settings.DEMO,
+    }

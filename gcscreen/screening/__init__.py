@@ -1,0 +1,1 @@
+"""The patient record, its one write path, and intake."""

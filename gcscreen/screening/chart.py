@@ -1,0 +1,108 @@
+"""A patient's whole record in memory: what the write path changes and the patient's pages show."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Any, NamedTuple
+
+from gcscreen.clinics.models import Clinic
+from scoring.fields import Record
+from scoring.rules.assessment import Assessment, assess
+from scoring.rules.facts import facts_of
+from scoring.rules.model import Facts
+
+Data = dict[str, Any]
+
+
+class Event(NamedTuple):
+    """An Entry. One that is not stored yet has no ID, time or user."""
+
+    kind: str
+    data: Data
+    note: str = ""
+    id: int | None = None
+    at: datetime | None = None
+    user_id: int | None = None
+    batch: int | None = None
+
+
+def standing(events: list[Event]) -> list[Event]:
+    """The events that nobody has retracted."""
+    retracted = {event.data["entry"] for event in events if event.kind == "retraction"}
+    return [event for event in events if event.id not in retracted] if retracted else events
+
+
+class Case:
+    """One screening and all that followed from it."""
+
+    __slots__ = ("_facts", "assessment", "date", "events", "id", "inputs", "stored")
+
+    inputs: Record
+    assessment: Assessment
+
+    def __init__(
+        self, day: date, id: int | None = None, stored: tuple[date, str] | None = None
+    ) -> None:
+        self.id = id
+        self.date = day
+        self.stored = stored  # The date and profile under which the tallies count it.
+        self.events: list[Event] = []
+        self.inputs = {}
+        self._facts: Facts | None = None
+
+    @property
+    def facts(self) -> Facts:
+        if self._facts is None:
+            self._facts = facts_of(self.inputs)
+        return self._facts
+
+    def assess(self, inputs: Record, note: str = "") -> None:
+        """Score these inputs. Earlier assessments stay as they were."""
+        self.inputs, self._facts = inputs, None
+        self.date = date.fromisoformat(inputs["screening_date"])
+        self.assessment = assess(inputs, self.facts)
+        self.add("assessment", {"inputs": inputs, "result": self.assessment._asdict()}, note)
+
+    def add(self, kind: str, data: Data, note: str = "") -> None:
+        self.events.append(Event(kind, data, note))
+
+
+@dataclass(slots=True, eq=False)
+class Chart:
+    clinic: Clinic
+    details: Record
+    id: int | None = None
+    revision: int = 0
+    merged_into: int | None = None
+    cases: list[Case] = field(default_factory=list)
+    # What concerns the person and no one screening: corrected details, consent, merges.
+    events: list[Event] = field(default_factory=list)
+    removed: list[Case] = field(default_factory=list)
+
+    @property
+    def key(self) -> tuple[int, int]:
+        """The clinic's ID and the patient's, as the audit trail takes them."""
+        assert self.id is not None
+        return self.clinic.pk, self.id
+
+    @property
+    def is_changed(self) -> bool:
+        logs = [self.events, *(case.events for case in self.cases)]
+        return bool(self.removed) or any(log and log[-1].id is None for log in logs)
+
+    @property
+    def has_withdrawn(self) -> bool:
+        withdrawn = any(case.inputs.get("consent") == "no" for case in self.cases[-1:])
+        for event in standing(self.events):
+            if event.kind == "consent":
+                withdrawn = not event.data["given"]
+        return withdrawn or self.is_erased
+
+    @property
+    def is_erased(self) -> bool:
+        return any(event.kind == "erasure" for event in self.events)
+
+    def case(self, screening_id: int) -> Case:
+        return next(case for case in self.cases if case.id == screening_id)
+
+    def add(self, kind: str, data: Data, note: str = "") -> None:
+        self.events.append(Event(kind, data, note))

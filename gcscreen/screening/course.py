@@ -1,0 +1,152 @@
+"""What has happened after one screening: its events, played in order."""
+
+from datetime import date
+from typing import NamedTuple
+
+from gcscreen.screening.chart import Case, Data, standing
+from gcscreen.screening.exams import CANCER_DETAILS, Exam
+from scoring.rules.findings import most_severe
+
+OPEN_REFERRAL = ("referred", "booked", "missed", "attended")
+
+
+class Referral(NamedTuple):
+    status: str
+    since: date
+    appointment: date | None = None
+
+
+class Course:
+    decision: Data | None = None
+    referral: Referral | None = None
+    referred_on: date | None = None
+    unit_id: int | None = None
+    plan: Data | None = None
+    closure: Data | None = None
+    interval_cancer: Data | None = None
+    treatment: Data | None = None
+    call: Data | None = None
+    # Recommendation and tier: as they are, and as they were when someone last acted on them.
+    _current = ("", "")
+    _acted_on: tuple[str, str] | None = None
+
+    def __init__(self, case: Case) -> None:
+        self.exams: list[Exam] = []
+        for event in standing(case.events):
+            if play := getattr(self, f"_on_{event.kind}", None):
+                play(event.data)
+        self.findings = [exam.finding for exam in self.exams]
+        self.finding = most_severe(filter(None, self.findings))
+
+    @property
+    def is_changed(self) -> bool:
+        """Whether a correction has changed a recommendation, or a tier, that was acted on."""
+        if self._acted_on is None:
+            return False
+        recommendation, tier = self._acted_on
+        return recommendation != self._current[0] or tier not in ("", self._current[1])
+
+    @property
+    def has_open_referral(self) -> bool:
+        return self.referral is not None and self.referral.status in OPEN_REFERRAL
+
+    def dates_of(self, finding: str) -> list[date]:
+        exams = zip(self.exams, self.findings, strict=True)
+        return [exam.date for exam, found in exams if found == finding]
+
+    @property
+    def cancer_date(self) -> date | None:
+        """When gastric cancer was first confirmed, by this screening or elsewhere."""
+        if self.finding != "gastric_cancer" and not self.interval_cancer:
+            return None
+        elsewhere = [day(self.interval_cancer)] if self.interval_cancer else []
+        return min(self.dates_of("gastric_cancer") + elsewhere)
+
+    @property
+    def cancer(self) -> Data:
+        """Stage, site and Lauren type. Later sources, such as a resection, know best."""
+        sources = [exam.cancer for exam in self.exams if exam.finding == "gastric_cancer"]
+        sources += [self.interval_cancer or {}, self.treatment or {}]
+        return {name: each[name] for each in sources for name in CANCER_DETAILS if each.get(name)}
+
+    def exam_on(self, when: date) -> Exam | None:
+        return next((exam for exam in self.exams if exam.date == when), None)
+
+    def _on_assessment(self, data: Data) -> None:
+        current = data["result"]["recommendation"], data["result"]["tier"]
+        if current != self._current:
+            self._reopen()
+        self._current = current
+
+    def _on_decision(self, data: Data) -> None:
+        self._reopen()
+        self.decision, self._acted_on = data, self._current
+        if data["refer"] and not self.has_open_referral:
+            self._on_referral({**data, "status": "referred"})
+        elif data["refer"]:
+            self.unit_id = data.get("unit", self.unit_id)
+        else:
+            self.referral = None
+            if not self.exams:
+                self.referred_on = self.unit_id = None
+
+    def _on_acknowledgement(self, data: Data) -> None:
+        self._acted_on = self._current
+
+    def _on_referral(self, data: Data) -> None:
+        self._reopen()
+        since = self.referral.since if self.referral and self.has_open_referral else day(data)
+        appointment = day(data, "appointment") if data.get("appointment") else None
+        self.referral = Referral(data["status"], since, appointment)
+        self.referred_on = self.referred_on or since
+        self.unit_id = None if data["status"] == "cancelled" else data.get("unit", self.unit_id)
+        self._acted_on = self._acted_on or self._current
+
+    def _on_gastroscopy(self, data: Data) -> None:
+        self._exam(day(data)).endoscopy = data
+
+    def _on_finding(self, data: Data) -> None:
+        self._exam(day(data)).reported = data
+
+    def _on_pathology(self, data: Data) -> None:
+        exam = self._exam(day(data, "exam"))
+        exam.pathology, exam.reported = data, None
+
+    def _on_interval_cancer(self, data: Data) -> None:
+        self._reopen()
+        self.interval_cancer = data
+
+    def _on_treatment(self, data: Data) -> None:
+        self.treatment = data
+
+    def _on_plan(self, data: Data) -> None:
+        self._reopen()
+        self.plan, self._acted_on = data, self._current
+
+    def _on_closure(self, data: Data) -> None:
+        self.closure, self.call = data, None
+
+    def _on_call(self, data: Data) -> None:
+        self.call = data
+
+    def _reopen(self) -> None:
+        """News brings a screening back to someone's list, whatever was planned without it."""
+        self.plan = self.call = None
+        if self.closure and self.closure["reason"] != "died":
+            self.closure = None
+
+    def _exam(self, when: date) -> Exam:
+        self._reopen()
+        if exam := self.exam_on(when):
+            return exam
+        if self.referral and (not self.exams or when >= self.referral.since):
+            self.referral = None
+        if self._acted_on is None and self._current[0] != "incomplete":
+            self._acted_on = self._current
+        exam = Exam(when)
+        self.exams = sorted([*self.exams, exam], key=lambda each: each.date)
+        return exam
+
+
+def day(data: Data, key: str = "on") -> date:
+    return date.fromisoformat(data[key])

@@ -1,0 +1,61 @@
+"""The words for each code on the pathway."""
+
+from django.utils.translation import gettext_lazy as _
+
+STEPS = {
+    "answers": _("Awaiting answers"),
+    "blood": _("Awaiting blood"),
+    "repeat_blood": _("Repeat blood"),
+    "decision": _("Awaiting decision"),
+    "plan": _("Next step to set"),
+    "to_book": _("To book"),
+    "booked": _("Booked"),
+    "missed": _("Missed"),
+    "report": _("Awaiting gastroscopy report"),
+    "pathology": _("Awaiting pathology"),
+    "treatment": _("Awaiting treatment"),
+    "recall_gastroscopy": _("Recall for gastroscopy"),
+    "recall_screening": _("Recall for screening"),
+    "closed": _("Closed"),
+}
+REFERRAL_STATUSES = {
+    "referred": _("Referred"),
+    "booked": _("Booked"),
+    "attended": _("Attended"),
+    "missed": _("Missed"),
+    "declined": _("Declined by the patient"),
+    "cancelled": _("Cancelled"),
+}
+# Staff choose from the first; the pathway gives the second.
+CLOSURES = {
+    "refused": _("Does not want follow-up"),
+    "unreachable": _("Cannot be reached"),
+    "moved": _("Moved away, or followed up elsewhere"),
+    "died": _("Died"),
+    "in_error": _("Entered in error"),
+}
+ENDINGS = {
+    "cancer": _("Left screening after a cancer diagnosis"),
+    "discharged": _("Discharged by a clinician"),
+    "superseded": _("Taken over by a later screening"),
+    "withdrawn": _("Consent withdrawn"),
+}
+RECALLS = {
+    "high_grade": _("High-grade neoplasia"),
+    "low_grade": _("Low-grade or indefinite neoplasia"),
+    "advanced_gastritis_family": _("OLGA or OLGIM III-IV with a family history"),
+    "advanced_gastritis": _("OLGA or OLGIM III-IV"),
+    "high_tier": _("High tier, after a gastroscopy"),
+    "medium_tier": _("Medium tier, after a gastroscopy"),
+    "low_tier": _("Low tier, screen again"),
+}
+REASONS = {
+    **CLOSURES,
+    **ENDINGS,
+    **RECALLS,
+    "clinician": _("Set by a clinician"),
+    "declined": REFERRAL_STATUSES["declined"],
+    "cancelled": _("The referral was cancelled"),
+    "finding": _("This finding needs a clinician's plan"),
+    "no_rule": _("No recall interval applies"),
+}

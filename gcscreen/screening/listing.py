@@ -1,0 +1,19 @@
+"""Screenings as rows of a list. Showing a patient in a list is audited too."""
+
+from collections.abc import Iterable
+
+from gcscreen.audit.log import audit
+from gcscreen.audit.models import Action
+from gcscreen.clinics.access import Actor
+from gcscreen.screening.models import Screening
+
+PAGE_SIZE = 50
+
+
+def listed(actor: Actor, ids: Iterable[int]) -> list[Screening]:
+    """These screenings in this order, for `screening/table.html`. The actor may see them all."""
+    ids = list(ids)
+    found = Screening.objects.select_related("patient", "clinic").in_bulk(ids)
+    rows = [found[id] for id in ids if id in found]
+    audit(actor.user_id, Action.LIST, ((row.clinic_id, row.patient_id) for row in rows))
+    return rows

@@ -1,0 +1,45 @@
+"""Working out again what follows from the entries, after the rules for it have changed."""
+
+from collections.abc import Callable
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from gcscreen.screening import store, tally
+from gcscreen.screening.models import Screening, Tally
+from gcscreen.screening.spool import CHUNK
+
+
+def refresh(
+    screenings: QuerySet[Screening],
+    progress: Callable[[int, int], object] = lambda *_: None,
+    were_counted: bool = True,
+) -> None:
+    """Recompute these screenings' patients, a short transaction at a time. Nobody is rescored."""
+    patient_ids = sorted(set(screenings.values_list("patient_id", flat=True)))
+    for start in range(0, len(patient_ids), CHUNK):
+        with transaction.atomic():
+            charts = store.load(patient_ids[start : start + CHUNK], lock=True)
+            if not were_counted:
+                for case in (case for chart in charts for case in chart.cases):
+                    case.stored = None
+            store.save(charts, None, action=None)
+        progress(start + len(charts), len(patient_ids))
+
+
+@transaction.atomic
+def rebuild() -> None:
+    """Profiles and counts from nothing, for a migration that changes what is counted."""
+    Tally.objects.all().delete()
+    refresh(Screening.objects.all(), were_counted=False)
+
+
+def counts_are_right() -> bool:
+    """Whether the kept counts equal a recount of the screenings. Run it while nobody writes."""
+    movements = tally.Movements()
+    for clinic_id, day, profile in Screening.objects.values_list(
+        "clinic", "date", "profile"
+    ).iterator():
+        movements.add(clinic_id, day, profile, -1)
+    recount = movements.rows()
+    return not any(tally.summed([*recount.values, *Tally.objects.values_list(*recount.columns)]))

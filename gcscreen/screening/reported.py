@@ -1,0 +1,51 @@
+"""A gastroscopy's final finding as a file or the API reports it."""
+
+from datetime import date
+
+from django.utils.translation import gettext as _
+
+from gcscreen.screening.chart import Case, Data
+from gcscreen.screening.course import Course
+from gcscreen.screening.exams import CANCER_DETAILS, Exam
+from scoring.fields import Record
+from scoring.problems import Problem
+
+
+def reported_finding(case: Case | None, values: Record, screened: str, today: date) -> Data | None:
+    """The data of a `finding` event, or None if the record says all this already."""
+    course = Course(case) if case else None
+    scoped = values.get("gastroscopy_date")
+    exam = course and (
+        course.exam_on(date.fromisoformat(scoped)) if scoped else _likeliest(course, values)
+    )
+    held = {"finding": exam.finding, **exam.cancer} if exam else {}
+    given = {name: values[name] for name in ("finding", *CANCER_DETAILS) if values.get(name)}
+    if exam and given.items() <= held.items():
+        return None
+    if scoped:
+        check_date(date.fromisoformat(scoped), screened, today, "gastroscopy_date")
+    data: Data = {name: value for name, value in {**held, **given}.items() if value}
+    if data.get("finding") != "gastric_cancer":
+        for name in CANCER_DETAILS:
+            if name in given:
+                raise Problem(_("This applies only where the finding is gastric cancer."), name)
+            data.pop(name, None)
+    if not (exam or scoped) or (exam and exam.reported and exam.reported.get("undated")):
+        data["undated"] = True
+    return {"on": exam.date.isoformat() if exam else scoped or screened, **data}
+
+
+def _likeliest(course: Course, values: Record) -> Exam | None:
+    """For a finding with no date: the gastroscopy that awaits it, has it already, or came last."""
+
+    def fit(exam: Exam) -> tuple[bool, bool, date]:
+        return exam.awaits_pathology, exam.finding == values.get("finding"), exam.date
+
+    return max(course.exams, key=fit, default=None)
+
+
+def check_date(when: date, screened: str, today: date, field: str) -> None:
+    if when > today:
+        raise Problem(_("This date is in the future."), field)
+    if when.isoformat() < screened:
+        raise Problem(_("This date is before the screening."), field)

@@ -1,0 +1,82 @@
+"""Which screenings a URL means. A count, its list and its export all start from one of these."""
+
+from dataclasses import dataclass, field, replace
+from datetime import date
+
+from django.db.models import QuerySet
+from django.db.models.functions import Substr
+from django.db.models.lookups import In
+from django.http import Http404, QueryDict
+from django.utils.translation import gettext as _
+
+from gcscreen.clinics.access import Actor, Can
+from gcscreen.clinics.models import Clinic
+from gcscreen.screening.models import Screening
+from gcscreen.screening.profile import CHARACTERS, DIMENSIONS
+from gcscreen.screening.worklists import WORKLISTS
+from scoring.fields import FIELDS
+from scoring.problems import Problem
+
+# A blank value in a URL means "any", as a form sends it; this one means "not known".
+UNKNOWN = "unknown"
+_DATES = ("from", "to", "referred_by")
+
+
+@dataclass(frozen=True)
+class Selection:
+    clinics: list[Clinic]
+    first: date | None = None
+    last: date | None = None
+    # Dimension: the values that it may have.
+    where: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    referred_by: date | None = None
+    worklist: str = ""
+
+    @classmethod
+    def from_query(cls, actor: Actor, action: Can, query: QueryDict) -> "Selection":
+        """Read `clinic`, `region`, `from`, `to`, `referred_by`, `worklist` and any dimension."""
+        clinics = actor.clinics(action)
+        if codes := set(query.getlist("clinic")) - {""}:
+            clinics = [clinic for clinic in clinics if clinic.code in codes]
+            if len(clinics) < len(codes):
+                raise Http404
+        if region := query.get("region"):
+            clinics = [clinic for clinic in clinics if clinic.region == region]
+        where = {
+            name: tuple("" if value == UNKNOWN else value for value in values)
+            for name in DIMENSIONS
+            if (values := [value for value in query.getlist(name) if value])
+        }
+        worklist = query.get("worklist", "")
+        is_known = all(set(values) <= set(DIMENSIONS[name]) for name, values in where.items())
+        if not is_known or (worklist and worklist not in WORKLISTS):
+            raise Problem(_("The address holds a filter that does not exist."))
+        first, last, referred_by = (_day(query.get(name, "")) for name in _DATES)
+        return cls(clinics, first, last, where, referred_by, worklist)
+
+    def narrowed(self, **where: tuple[str, ...]) -> "Selection":
+        both = {
+            name: tuple(value for value in values if value in self.where.get(name, values))
+            for name, values in where.items()
+        }
+        return replace(self, where=self.where | both)
+
+    def screenings(self) -> QuerySet[Screening]:
+        found = Screening.objects.filter(clinic__in=[clinic.pk for clinic in self.clinics])
+        limits = {
+            "date__gte": self.first,
+            "date__lte": self.last,
+            "referred_on__lte": self.referred_by,
+        }
+        found = found.filter(**{lookup: day for lookup, day in limits.items() if day})
+        for name, values in self.where.items():
+            character = Substr("profile", list(DIMENSIONS).index(name) + 1, 1)
+            found = found.filter(In(character, [CHARACTERS[name][value] for value in values]))
+        if self.worklist and self.clinics:
+            found = found.filter(WORKLISTS[self.worklist].holds(self.clinics[0].today()))
+        return found
+
+
+def _day(text: str) -> date | None:
+    canonical = FIELDS["screening_date"].parse(text)
+    return date.fromisoformat(canonical) if canonical else None

@@ -1,0 +1,23 @@
+from typing import Any
+
+from django import template
+
+from gcscreen.screening import labels
+from scoring import options
+from scoring.fields import FIELDS
+
+register = template.Library()
+_VOCABULARIES: dict[str, Any] = {
+    "recommendation": options.RECOMMENDATIONS,
+    "tier": options.TIERS,
+    "step": labels.STEPS,
+    "reason": labels.REASONS,
+}
+
+
+@register.filter
+def word(code: str, vocabulary: str) -> str:
+    """A code in words: `{{ row.tier|word:"tier" }}`, or any declared field's value."""
+    if vocabulary in FIELDS:
+        return FIELDS[vocabulary].kind.show(code or "")
+    return _VOCABULARIES[vocabulary].get(code, "")

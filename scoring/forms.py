@@ -1,0 +1,149 @@
+"""Form fields for the declared fields, and the layout that every form shares."""
+
+from typing import TYPE_CHECKING, Any
+
+from crispy_forms.helper import FormHelper
+from crispy_forms.layout import Layout, LayoutObject
+from django import forms
+from django.template.loader import render_to_string
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy as _
+
+from scoring.fields import FIELDS, Field, Record, names_in
+from scoring.kinds import Choice, Choices, Day, Number, Result
+from scoring.problems import Problem
+from scoring.rules import blood
+from scoring.rules.assessment import SAMPLE_QUESTIONS
+from scoring.wording import CAUTIONS
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+SAFETY = names_in("safety")
+DIET = names_in("diet")
+LIFESTYLE = names_in("lifestyle")
+MAIN_RESULTS = ("pg1", "pg2", "g17", "hp_igg", "fasting", "g17_delayed")
+OTHER_RESULTS = tuple(name for name in names_in("blood", "research") if name not in MAIN_RESULTS)
+
+
+class DeclaredField(forms.Field):
+    """Cleans to canonical text, with the parser that files and the API use."""
+
+    def __init__(self, field: Field, **options: Any) -> None:
+        kind = self.kind = field.kind
+        unit = getattr(kind, "unit", "")
+        label = format_lazy("{} ({})", field.label, unit) if unit else field.label
+        defaults = {"label": label, "help_text": field.help, "required": False}
+        super().__init__(widget=_widget(field), **defaults | options)
+        if isinstance(kind, Choice):
+            self.error_messages["required"] = _("Choose an answer.")
+
+    def to_python(self, value: Any) -> str:
+        try:
+            return self.kind.parse("|".join(value) if isinstance(value, list) else value or "")
+        except Problem as problem:
+            raise forms.ValidationError(str(problem)) from problem
+
+    def prepare_value(self, value: Any) -> Any:
+        is_joined = isinstance(self.kind, Choices) and isinstance(value, str)
+        return value.split("|") if is_joined else value
+
+
+def _widget(field: Field) -> forms.Widget:
+    kind = field.kind
+    if isinstance(kind, Choice):
+        widget = forms.CheckboxSelectMultiple if isinstance(kind, Choices) else forms.RadioSelect
+        return widget(choices=list(kind.options.items()))
+    attrs: dict[str, Any] = {"autocomplete": "off"}
+    if isinstance(kind, Day):
+        attrs |= {"inputmode": "numeric", "placeholder": _("YYYY-MM-DD")}
+    elif isinstance(kind, Number | Result):
+        attrs["inputmode"] = "decimal"
+    return forms.TextInput(attrs)
+
+
+def date_field(label: "StrOrPromise", **options: Any) -> DeclaredField:
+    """A date that is typed as every other is. It cleans to ISO text."""
+    return DeclaredField(FIELDS["screening_date"], label=label, **options)
+
+
+class Section(LayoutObject):
+    """A titled card of fields. A folded one opens itself when it holds an answer or an error."""
+
+    def __init__(
+        self, title: "StrOrPromise", *fields: Any, hint: "StrOrPromise" = "", folded: bool = False
+    ) -> None:
+        self.title, self.fields, self.hint, self.folded = title, list(fields), hint, folded
+
+    def render(self, form: forms.Form, context: Any, template_pack: str, **kwargs: Any) -> str:
+        names = [pointer.name for pointer in self.get_field_names()]
+        is_open = self.folded and any(form[name].value() or form[name].errors for name in names)
+        fields = self.get_rendered_fields(form, context, template_pack, **kwargs)
+        return render_to_string(
+            "components/section.html", {"section": self, "fields": fields, "is_open": is_open}
+        )
+
+
+def helper_for(*layout: Any) -> FormHelper:
+    helper = FormHelper()
+    helper.form_tag, helper.disable_csrf, helper.include_media = False, True, False
+    helper.render_hidden_fields = True
+    helper.layout = Layout(*layout)
+    return helper
+
+
+class RecordForm(forms.Form):
+    """A form of declared fields: those that its `sections` name."""
+
+    sections: tuple[Section, ...] = ()
+    required: tuple[str, ...] = ()
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.helper = helper_for(*self.sections)
+        for pointer in self.helper.layout.get_field_names():
+            if pointer.name in FIELDS and pointer.name not in self.fields:
+                is_required = pointer.name in self.required
+                self.fields[pointer.name] = DeclaredField(
+                    FIELDS[pointer.name], required=is_required
+                )
+
+    @property
+    def values(self) -> Record:
+        """Every declared field that is valid, blank ones included."""
+        return {name: value for name, value in self.cleaned_data.items() if name in FIELDS}
+
+    @property
+    def record(self) -> Record:
+        return {name: value for name, value in self.values.items() if value}
+
+    def clean(self) -> None:
+        if "fasting" not in self.fields or not blood.has_blood(self.record):
+            return
+        for name in sorted(SAMPLE_QUESTIONS):
+            if self.cleaned_data.get(name) == "":
+                self.add_error(name, _("Answer this for every blood result."))
+        is_new = any(
+            self.values.get(name, "") != self.initial.get(name, "") for name in blood.UNUSUAL_ABOVE
+        )
+        if is_new:
+            self.ask_to_confirm([CAUTIONS[code] for code in blood.unusual_values(self.record)])
+
+    def ask_to_confirm(self, doubts: list[str]) -> None:
+        ask_to_confirm(self, "confirm_values", _("I have checked these values"), doubts)
+
+
+def ask_to_confirm(form: forms.Form, name: str, label: "StrOrPromise", doubts: list[str]) -> None:
+    """Hold a form back until a box is ticked. A tick covers only the doubts shown beside it."""
+    if not doubts:
+        return
+    shown = " ".join(map(str, doubts))
+    form.fields[name] = forms.MultipleChoiceField(
+        label=_("Please check"),
+        choices=[(shown, label)],
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
+    form.helper.layout.insert(0, Section(_("Before you save"), name))  # type: ignore[attr-defined]
+    if form.data.get(name) != shown:
+        form.add_error(name, shown)

@@ -1,0 +1,67 @@
+"""What each result says. The numbers in these sentences come from the rules."""
+
+from django.utils.functional import lazy
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop as noop
+
+from scoring.rules import blood, cai
+from scoring.rules.study import PUBLISHED
+
+_CANCERS = sum(tier.cancers for tier in PUBLISHED.values())
+_NUMBERS = {
+    "missed": round(10 * PUBLISHED["low"].cancers / _CANCERS),
+    "days": blood.ACID_SUPPRESSANT_DAYS,
+    "kit_limit": blood.KIT_POSITIVE_EIU,
+    "study_limit": cai.HP_POSITIVE_EIU,
+    **blood.UNUSUAL_ABOVE,
+}
+_filled = lazy(lambda sentence: gettext(sentence) % _NUMBERS, str)
+
+ACTIONS = {
+    "urgent": _("Arrange a diagnostic gastroscopy now, whatever the score."),
+    "clinician_review": _("Ask a clinician to decide: the rule was not validated for this person."),
+    "refer_priority": _("Refer for gastroscopy, first in the queue."),
+    "refer": _("Refer for gastroscopy."),
+    "no_referral": _("No gastroscopy on this score; screen again later."),
+    "incomplete": _("Complete the screening: the referral is not settled yet."),
+}
+QUESTIONS = {"cancer_now": _("Cancer now"), "cancer_later": _("Cancer later")}
+
+# fmt: off
+_CAUTIONS = {
+    "safety_not_asked": noop(
+        "Some safety questions were not asked. The score assumes the harmless answers."),
+    "acid_suppressant": noop(
+        "An acid suppressant sets pepsinogens and gastrin-17 aside. Take blood after %(days)d days "
+        "without it, if the prescriber agrees."),
+    "fasting": noop("The sample was not fasting, so gastrin-17 is set aside. Repeat it fasting."),
+    "g17_delayed": noop(
+        "The sample was delayed, so gastrin-17 is set aside. Repeat it on a fresh sample."),
+    "low_tier": noop(
+        "Low risk is not no risk: about %(missed)d in 10 cancers scored low in the study, and the "
+        "rule is weak for junctional and diffuse cancers."),
+    "family_history": noop("Gastric cancer in a first-degree relative, which the rule ignores."),
+    "smoking": noop("Smoking, which the rule ignores."),
+    "abc_atrophy": noop("The pepsinogens suggest atrophy (Miki's ABC group C or D)."),
+    "li_higher": noop("Li's scale puts this person in a higher tier."),
+    "hp_positive": noop("The H. pylori antibody is positive. Test for active infection."),
+    "hp_borderline": noop(
+        "The H. pylori titre reaches the kit's limit of %(kit_limit)s EIU but is not known to "
+        "reach the study's %(study_limit)s. Consider a test for active infection."),
+    "hp_no_cut_off": noop(
+        "The H. pylori titre is not in EIU and the clinic has no cut-off for its kit, so it is not "
+        "scored. Enter the laboratory's positive or negative."),
+    "pg1_high": noop("Pepsinogen I is above %(pg1)s ng/mL. Check the value and its unit."),
+    "pg2_high": noop("Pepsinogen II is above %(pg2)s ng/mL. Check the value and its unit."),
+    "g17_high": noop("Gastrin-17 is above %(g17)s pmol/L. Check the value and its unit."),
+    "pg2_above_pg1": noop("Pepsinogen II is above pepsinogen I. Check that they are not swapped."),
+    "other_kit": noop(
+        "This clinic's kit is not the study's Biohit ELISA, and no conversion between makers is "
+        "known."),
+    "no_entry_criteria": noop(
+        "This person meets none of the study's entry criteria, so the published prevalence "
+        "overstates the risk."),
+}
+# fmt: on
+CAUTIONS = {code: _filled(sentence) for code, sentence in _CAUTIONS.items()}

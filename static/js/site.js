@@ -1,0 +1,41 @@
+// Small conveniences. Every page works without them.
+
+// "None of these" excludes the other boxes, and Tab then skips them.
+function keepNoneExclusive(box) {
+  const boxes = [...box.closest("fieldset").querySelectorAll("input")];
+  const none = boxes.find((each) => each.value === "none");
+  if (!none) return;
+  for (const other of boxes.filter((each) => each !== none)) {
+    if (box === none && none.checked) other.checked = false;
+    if (box === other && other.checked) none.checked = false;
+  }
+  for (const other of boxes) other.tabIndex = none.checked && other !== none ? -1 : 0;
+}
+
+document.addEventListener("change", ({ target }) => {
+  if (target.matches("fieldset input[type=checkbox]")) keepNoneExclusive(target);
+}, true);
+
+document.addEventListener("click", (event) => {
+  if (event.target.closest("[data-print]")) window.print();
+  const link = event.target.closest(".error-summary a");
+  const field = link && document.querySelector(link.hash);
+  if (field) {
+    event.preventDefault();
+    field.scrollIntoView({ block: "center" });
+    (field.querySelector("input") ?? field).focus();
+  }
+});
+
+document.addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  if (key === "/" && !target.matches("input, textarea, select")) {
+    event.preventDefault();
+    document.getElementById("search")?.focus();
+  }
+  // A radio button cannot otherwise go back to "not known".
+  if (["Backspace", "Delete"].includes(key) && target.matches("input[type=radio]")) {
+    target.checked = false;
+    target.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+});

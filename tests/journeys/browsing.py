@@ -1,0 +1,29 @@
+from axe_playwright_python.sync_playwright import Axe
+from django.conf import settings
+from django.test import Client
+
+from tests.people import force_sign_in
+
+WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+
+
+def browse_as(page, staff, language="en"):
+    client = Client()
+    force_sign_in(client, staff)
+    cookies = {
+        settings.SESSION_COOKIE_NAME: client.cookies[settings.SESSION_COOKIE_NAME].value,
+        settings.LANGUAGE_COOKIE_NAME: language,
+    }
+    page.context.add_cookies(
+        [
+            {"name": name, "value": value, "domain": "localhost", "path": "/"}
+            for name, value in cookies.items()
+        ]
+    )
+
+
+def assert_accessible(page):
+    """No axe violation at WCAG 2.2 AA, and nothing wider than the window."""
+    results = Axe().run(page, options={"runOnly": WCAG_22_AA, "resultTypes": ["violations"]})
+    assert not results.violations_count, f"{page.url}\n{results.generate_report()}"
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url

@@ -1,0 +1,55 @@
+"""Staff and patients for tests."""
+
+from gcscreen.clinics.access import Actor
+from gcscreen.clinics.models import Membership, Staff
+from gcscreen.screening import store
+from gcscreen.screening.changes import Change
+from gcscreen.screening.models import Screening
+from gcscreen.screening.service import submit_one
+
+PASSWORD = "a long test passphrase"
+SYSTEM = Actor.of(None)
+QUESTIONNAIRE = {
+    "patient_id": "001",
+    "name": "Zhang Wei",
+    "sex": "male",
+    "birth_date": "1970-06-15",
+    "screening_date": "2026-03-31",
+    "symptoms": "none",
+    "exclusions": "none",
+    "acid_suppressant": "no",
+    "pickled_food": "occasional",
+    "fried_food": "occasional",
+}
+BLOOD = {
+    "pg1": "100",
+    "pg2": "10",
+    "g17": "3.0",
+    "hp_igg": "10",
+    "fasting": "yes",
+    "g17_delayed": "no",
+}
+# The first row of scoring.csv: 11 points, one short of referral.
+P = QUESTIONNAIRE | BLOOD
+
+
+def make_staff(role, clinic):
+    """A clinic of None means every clinic."""
+    username = f"{role}{Staff.objects.count()}"
+    staff = Staff.objects.create_user(username, password=PASSWORD, name=f"Test {role}")
+    Membership.objects.create(staff=staff, clinic=clinic, role=role)
+    return staff
+
+
+def force_sign_in(client, staff):
+    client.force_login(staff, "django.contrib.auth.backends.ModelBackend")
+
+
+def screen(clinic, base=P, **values):
+    """Store patient P, with any differences, and return the Screening."""
+    return Screening.objects.get(pk=submit_one(SYSTEM, Change(clinic.pk, base | values)))
+
+
+def chart_of(screening):
+    (chart,) = store.load([screening.patient_id])
+    return chart

@@ -34,6 +34,7 @@ INSTALLED_APPS = [
     "gcscreen.clinics",
     "gcscreen.patients",
     "gcscreen.screening",
+    "gcscreen.research",
     "gcscreen.followup",
 ]
 

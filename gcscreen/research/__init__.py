@@ -1,0 +1,1 @@
+"""Models that a programme supplies, and rules derived from its own screenings."""

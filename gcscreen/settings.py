@@ -32,6 +32,7 @@ INSTALLED_APPS = [
     "gcscreen.core",
     "gcscreen.audit",
     "gcscreen.clinics",
+    "gcscreen.jobs",
     "gcscreen.patients",
     "gcscreen.screening",
     "gcscreen.research",

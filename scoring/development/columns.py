@@ -1,6 +1,7 @@
 """Typed columns from cells of text. Every refusal names the row, column and cause."""
 
-from functools import cache
+import re
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Self
 
@@ -16,6 +17,7 @@ from scoring.reading.text import is_missing, tidy
 from scoring.tables import Table
 
 TRUE, FALSE = ("1", "true", "yes"), ("0", "false", "no")
+_COMMA = re.compile(r"-?\d+,\d+")
 
 
 class Columns:
@@ -70,9 +72,16 @@ class Columns:
         tidied = {cell: tidy(cell) for cell in self.cells[name].unique()}
         return self.cells[name].map({c: "" if is_missing(t) else t for c, t in tidied.items()})
 
+    @cached_property
+    def _file_has_decimal_commas(self) -> bool:
+        cells = self.cells.to_numpy().ravel()
+        return any(
+            decimal_mark(cell) == "," for cell in cells if "," in cell and _COMMA.fullmatch(cell)
+        )
+
     def _parse(self, name: str) -> Floats:
         text = self.text(name)
-        if text.str.contains(",").any() and set(map(decimal_mark, text)) - {""} == {","}:
+        if self._file_has_decimal_commas and "." not in set(map(decimal_mark, text.unique())):
             # Swapped, so that a thousands point is refused rather than misread.
             text = text.str.translate(str.maketrans(",.", ".,"))
         return pd.to_numeric(text, errors="coerce").to_numpy(dtype=float)

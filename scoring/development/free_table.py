@@ -14,6 +14,8 @@ from scoring.reading.layout import HEADER_WITHIN_ROWS
 from scoring.reading.text import key
 from scoring.tables import Table
 
+TOTALS = ("total", "totals", "grandtotal", "sum", "合计", "总计")
+
 
 def cells_of(table: Table, names: Collection[str], sheet: str = "") -> pd.DataFrame:
     """Text under the header that holds these names, indexed by row number in the file."""
@@ -39,6 +41,9 @@ def cells_of(table: Table, names: Collection[str], sheet: str = "") -> pd.DataFr
             rows[number] = cells[:width] + [""] * (width - len(cells))
     if not rows:
         raise Problem(_("The file has no rows under its header."))
+    last = max(rows)
+    if key(next(filter(None, rows[last]))) in TOTALS:
+        raise Problem(about_row(last, [_("This is a row of totals, not a person. Remove it.")]))
     frame = pd.DataFrame(list(rows.values()), index=list(rows), columns=titles)
     # R and pandas write their row numbers under an empty title.
     return frame.drop(columns="", errors="ignore")

@@ -7,7 +7,6 @@ from django.utils.translation import gettext as _
 
 from scoring.development.columns import Columns
 from scoring.evaluation.counts import Floats
-from scoring.problems import Problem
 
 MOST_ANSWERS = 20
 
@@ -33,8 +32,8 @@ def predictors_of(file: Columns, column: str) -> list[Predictor]:
     text = file.text(column)
     answers = tuple(sorted(text.unique()))
     if len(answers) > MOST_ANSWERS:
-        message = _("Column %s holds neither numbers nor a few answers. Name it with --exclude.")
-        raise Problem(message % column)
+        cause = _("Neither a number nor one of a few answers. Correct the column, or --exclude it.")
+        file.refuse(file.known(column), column, cause)
     return [
         Predictor(column, np.asarray(text == each, float), each, answers) for each in answers[1:]
     ]

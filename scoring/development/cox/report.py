@@ -14,6 +14,7 @@ from scoring.development.charts import (
 )
 from scoring.development.cox.horizon import MEASURES, Discrimination
 from scoring.development.cox.lasso import LassoCox
+from scoring.development.cox.predictors import Predictor
 from scoring.development.cox.validation import CrossValidation
 from scoring.development.output import render_report
 from scoring.development.wording import measure_name, show, show_p
@@ -42,17 +43,19 @@ def report(model: LassoCox) -> str:
         "auc": show(model.discrimination["model"].figures["auc"]) if tests else "",
         "survival": f"{model.baseline_survival:.1%}",
         "cautions": _cautions(model),
-        "kept": [
-            [each.column, each.answer or _("per unit"), *(f"{n:.5g}" for n in (b, np.exp(b), mean))]
-            for each, b, mean in fitted
-            if b
-        ],
+        "kept": [_kept_row(each, b, mean) for each, b, mean in fitted if b],
         "dropped": [each.name for each, b, _mean in fitted if not b],
         "tests": tests,
         "measures": _measure_rows(list(tests.values())),
         "charts": charts,
     }
     return render_report("lasso_cox.html", context)
+
+
+def _kept_row(predictor: Predictor, coefficient: float, mean: float) -> list[str]:
+    with np.errstate(over="ignore"):
+        numbers = [f"{number:.5g}" for number in (coefficient, np.exp(coefficient), mean)]
+    return [predictor.column, predictor.answer or _("per unit"), *numbers]
 
 
 def _cautions(model: LassoCox) -> list[str]:

@@ -44,17 +44,23 @@ def lasso_path(
         # A path that stops converging is returned as far as it got; callers check its length.
         warnings.simplefilter("ignore")
         # Uncentred columns make the solver stop early, far from the answer.
-        solver.fit(values - centres(values, follow_up), outcome)
+        try:
+            solver.fit(values - centres(values, follow_up), outcome)
+        except IndexError:
+            # How glmstar reports that it solved no penalty at all.
+            return np.empty(0), np.empty((0, values.shape[1]))
     solved = np.isfinite(solver.lambda_values_)
     return solver.lambda_values_[solved], solver.coefs_[solved]
 
 
 def coefficients_at(values: Floats, follow_up: FollowUp, penalty: float) -> Floats:
+    # Leaving a person out can take away the only event, or the only difference.
+    if not (follow_up.event.any() and np.ptp(values, axis=0).any()):
+        return np.zeros(values.shape[1])
     solved, path = lasso_path(values, follow_up, np.array([penalty]), EXACT_TOLERANCE)
     if not len(solved):
         raise Problem(_("The fit did not converge. Use a larger penalty or fewer columns."))
-    coefficients: Floats = path[0]
-    return coefficients
+    return np.array(path[0])
 
 
 def centres(values: Floats, follow_up: FollowUp) -> Floats:

@@ -53,7 +53,7 @@ def cross_validate(
 ) -> CrossValidation:
     penalties, path = lasso_path(values, follow_up)
     by_fold, sizes = [], []
-    for fold in range(FOLDS):
+    for fold in range(FOLDS if len(penalties) else 0):
         held = folds == fold
         fitted = lasso_path(values[~held], follow_up[~held], penalties)[1]
         scores = concordance(follow_up[held], values[held] @ fitted.T)

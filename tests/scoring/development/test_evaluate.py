@@ -59,6 +59,8 @@ def test_one_case_gives_a_reason_and_no_figure(run, csv):
         ("ill,a,b,a\n1,2,3,4\n", "Two columns are called a"),
         ("ill,a,b\n1,2,3,4\n", "Row 2: The row has more cells"),
         ("ill,a,b\n", "no rows"),
+        ("ill;a;b\n1;1.234;3,5\n0;2;1\n", "row 2, column a: “1.234”"),
+        ("id,ill,a,b\nx,1,2,3\ny,0,1,1\nTotal,1,3,4\n", "Row 4: This is a row of totals"),
     ],
 )
 def test_bad_input_is_named(run, csv, text, message):

@@ -114,6 +114,16 @@ def test_a_weighted_nested_sample_gives_the_full_cohorts_answer(public):
 
 
 @research
+def test_a_cohort_file_weights_the_sample_as_a_weight_column_would(run, csv):
+    cohort = csv("t,e\n1,1\n2,0\n3,1\n4,0\n5,0\n", "cohort.csv")
+    sample = csv("t,e,x,w\n1,1,3,1\n2,0,1,4\n3,1,1,1\n5,0,2,1.6\n")
+    fit = ("fit_lasso_cox", sample, *PLAIN, "--penalty", 0.01)
+    computed = run(*fit, "--cohort", cohort, "--exclude", "w")["coefficients"]
+    assert computed == approx(run(*fit, "--weight", "w")["coefficients"])
+    assert computed != approx(run(*fit, "--exclude", "w")["coefficients"])
+
+
+@research
 def test_answers_in_words_become_levels_of_the_model_file(run, csv, tmp_path):
     table = pd.read_csv(START_STOP).rename(columns={"stop": "t", "event": "e"})
     table = table[["t", "e"]].assign(

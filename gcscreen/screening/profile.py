@@ -17,7 +17,7 @@ from gcscreen.screening.pathway import Status
 from scoring import options
 from scoring.rules import blood
 from scoring.rules.assessment import FOR_GASTROSCOPY, RECOMMENDATIONS
-from scoring.rules.cai import AGE_BANDS, HIGHEST_SCORE, YOUNGEST
+from scoring.rules.cai import AGE_BANDS, CAI, HIGHEST_SCORE, YOUNGEST
 from scoring.rules.comparators import COMPARATORS
 from scoring.rules.ranges import measurement
 
@@ -30,6 +30,19 @@ MARKER_LIMITS = {
     "g17": (0.5, 1, 2, 4, 8, 16, 32),
 }
 RANKED = {name: model for name, model in COMPARATORS.items() if model.kind != "linear"}
+HABITS = ("family_history", "smoking", "alcohol", "high_salt_diet")
+SCORED_FOODS = ("pickled_food", "fried_food")
+FOODS = (
+    "smoked_food", "barbecue_food", "overnight_leftovers", "red_meat", "white_meat",
+    "green_vegetables", "fresh_fruit",
+)  # fmt: skip
+_ANSWERS = (*HABITS, *SCORED_FOODS, *FOODS)
+# Dimension: the place of its term in the rule.
+POINTS = {
+    f"{term.input}_points": place
+    for place, term in enumerate(CAI.terms)
+    if term.input in ("pg_ratio", "g17")
+}
 _FLAG = ("no", "yes")
 _OUTCOMES = {
     "gastric_cancer": "cancer",
@@ -69,6 +82,12 @@ DIMENSIONS: dict[str, tuple[str, ...]] = {
         name: _or_blank(range(int((model.result({}) or (0, 0))[1]) + 1))
         for name, model in RANKED.items()
     },
+    **{
+        name: _or_blank(points for _, points in CAI.terms[place].values)  # type: ignore[union-attr,misc]
+        for name, place in POINTS.items()
+    },
+    **dict.fromkeys(HABITS, _or_blank(options.YES_NO)),
+    **dict.fromkeys((*SCORED_FOODS, *FOODS), _or_blank(options.FREQUENCY)),
 }
 CHARACTERS = {
     name: {value: chr(FIRST_CHARACTER + index) for index, value in enumerate(values)}
@@ -115,6 +134,8 @@ def counted(case: Case, course: Course, status: Status, holds_cancer: bool) -> C
         case.facts["hp_status"] or "",
         *[_marker_band(name, inputs.get(name)) for name in MARKER_LIMITS],
         *[_rank(model.result(case.facts)) for model in RANKED.values()],
+        *[_rank(assessment.points[at]) if assessment.points else "" for at in POINTS.values()],
+        *[inputs.get(name, "") for name in _ANSWERS],
     )
     return Counted("".join(map(getitem, _CHARACTERS, values)), referred_on)
 

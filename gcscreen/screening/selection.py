@@ -19,7 +19,7 @@ from scoring.problems import Problem
 
 # A blank value in a URL means "any", as a form sends it; this one means "not known".
 UNKNOWN = "unknown"
-_DATES = ("from", "to", "referred_by")
+_DATES = ("from", "to", "referred_by", "waiting_since")
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,12 @@ class Selection:
     where: dict[str, tuple[str, ...]] = field(default_factory=dict)
     referred_by: date | None = None
     worklist: str = ""
+    # At its present step since this day or earlier.
+    waiting_since: date | None = None
 
     @classmethod
     def from_query(cls, actor: Actor, action: Can, query: QueryDict) -> "Selection":
-        """Read `clinic`, `region`, `from`, `to`, `referred_by`, `worklist` and any dimension."""
+        """Read `clinic`, `region`, `worklist`, the dates and any dimension."""
         clinics = actor.clinics(action)
         if codes := set(query.getlist("clinic")) - {""}:
             clinics = [clinic for clinic in clinics if clinic.code in codes]
@@ -51,8 +53,10 @@ class Selection:
         is_known = all(set(values) <= set(DIMENSIONS[name]) for name, values in where.items())
         if not is_known or (worklist and worklist not in WORKLISTS):
             raise Problem(_("The address holds a filter that does not exist."))
-        first, last, referred_by = (_day(query.get(name, "")) for name in _DATES)
-        return cls(clinics, first, last, where, referred_by, worklist)
+        first, last, referred_by, waiting_since = (_day(query.get(name, "")) for name in _DATES)
+        if first and last and first > last:
+            raise Problem(_("The first date is after the last."))
+        return cls(clinics, first, last, where, referred_by, worklist, waiting_since)
 
     def narrowed(self, **where: tuple[str, ...]) -> "Selection":
         both = {
@@ -67,6 +71,7 @@ class Selection:
             "date__gte": self.first,
             "date__lte": self.last,
             "referred_on__lte": self.referred_by,
+            "since__lte": self.waiting_since,
         }
         found = found.filter(**{lookup: day for lookup, day in limits.items() if day})
         for name, values in self.where.items():

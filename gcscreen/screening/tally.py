@@ -15,21 +15,34 @@ from numpy.typing import NDArray
 
 from gcscreen.core.rows import Rows, put
 from gcscreen.screening.models import Tally
-from gcscreen.screening.profile import DIMENSIONS, FIRST_CHARACTER, MARKER_LIMITS, RANKED
+from gcscreen.screening.profile import (
+    DIMENSIONS,
+    FIRST_CHARACTER,
+    FOODS,
+    HABITS,
+    POINTS,
+    RANKED,
+    SCORED_FOODS,
+)
 
 Integers = NDArray[np.int64]
 FILTERS = ("sex", "age_band")
 _CANCER = ("cancer_stage", "cancer_site", "lauren_type")
+# A count is read from the first topic that has its dimensions, so the small ones come first.
 TOPICS = {
     topic: (*FILTERS, *dimensions)
     for topic, dimensions in {
         "tiers": ("tier", "recommendation", "referred", "outcome"),
         "pathway": ("recommendation", "referred", "outcome", "treated", "step", "reason"),
-        "findings": ("tier", "score", "outcome", "finding", "interval_cancer", *_CANCER),
+        "scores": ("tier", "score", "outcome", *_CANCER),
+        "findings": ("tier", "outcome", "finding", "interval_cancer", *_CANCER),
         "waits": ("recommendation", "gastroscopy_wait", "pathology_wait"),
+        "quality": ("blood", "safety_asked", "hp_status", "g17"),
+        "pepsinogens": ("pg1", "pg2"),
         "comparators": ("tier", "score", "outcome", *RANKED),
-        "quality": ("blood", "safety_asked", "hp_status"),
-        **{marker: (marker,) for marker in MARKER_LIMITS},
+        "factors": ("tier", "outcome", "hp_status", *POINTS, *SCORED_FOODS),
+        "habits": ("tier", "outcome", *HABITS, *FOODS[:2]),
+        "foods": ("tier", "outcome", *FOODS[2:]),
     }.items()
 }
 CELL_TYPE = np.dtype("<i4")

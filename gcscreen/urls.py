@@ -4,6 +4,8 @@ from django.views.i18n import set_language
 
 urlpatterns = [
     path("language/", login_not_required(set_language), name="set_language"),
+    path("", include("gcscreen.accounts.urls")),
+    path("", include("gcscreen.clinics.urls")),
     path("", include("gcscreen.jobs.urls")),
     path("", include("gcscreen.followup.urls")),
 ]

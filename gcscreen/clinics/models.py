@@ -8,6 +8,8 @@ from django.utils.translation import gettext_lazy as _
 
 from scoring.rules.recall import DEFAULT_MONTHS
 
+KEY_PREFIX = "key:"
+
 
 class Clinic(models.Model):
     code = models.CharField(_("Code"), max_length=40, unique=True)
@@ -54,9 +56,15 @@ class Staff(AbstractUser):
     first_name = None  # type: ignore[assignment]
     last_name = None  # type: ignore[assignment]
     name = models.CharField(_("Name"), max_length=100)
+    last_clinic = models.ForeignKey(Clinic, models.SET_NULL, null=True, related_name="+")
 
     def __str__(self) -> str:
         return self.name or self.username
+
+
+def people() -> models.QuerySet[Staff]:
+    """Staff, without the rows that stand for API keys."""
+    return Staff.objects.exclude(username__startswith=KEY_PREFIX)
 
 
 class Membership(models.Model):
@@ -68,7 +76,12 @@ class Membership(models.Model):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["staff", "clinic", "role"], name="one_membership")
+            models.UniqueConstraint(fields=["staff", "clinic", "role"], name="one_membership"),
+            models.UniqueConstraint(
+                fields=["staff", "role"],
+                condition=models.Q(clinic=None),
+                name="one_programme_membership",
+            ),
         ]
 
 

@@ -27,7 +27,7 @@ def actor_middleware(respond: Callable[[Any], HttpResponse]) -> Callable[[Any], 
         if request.user.is_authenticated:
             request.actor = Actor.of(request.user.pk)
             clinics = request.actor.clinics(Can.VIEW)
-            chosen = request.session.get("clinic")
+            chosen = request.session.get("clinic", request.user.last_clinic_id)
             request.clinic = min(clinics, key=lambda clinic: clinic.pk != chosen, default=None)
         with timezone.override(request.clinic.time_zone if request.clinic else None):
             return respond(request)

@@ -5,6 +5,5 @@ page = TemplateView.as_view(template_name="base.html")
 urlpatterns = [
     path("", page, name="home"),
     path("search/", page, name="search"),
-    path("clinic/", page, name="choose_clinic"),
     path("screenings/<int:pk>/", page, name="screening"),
 ]

@@ -1,0 +1,31 @@
+"""The link that makes the first administrator. It works only while there are no accounts."""
+
+from datetime import timedelta
+
+from django.core.signing import BadSignature, TimestampSigner
+from django.urls import reverse
+
+from gcscreen.clinics.models import people
+
+LASTS = timedelta(days=1)
+
+
+def is_needed() -> bool:
+    return not people().exists()
+
+
+def link() -> str:
+    """The link's path, or "" once there is an account."""
+    return reverse("first_run", args=[_signer().sign("first")]) if is_needed() else ""
+
+
+def accepts(token: str) -> bool:
+    try:
+        _signer().unsign(token, LASTS)
+    except BadSignature:
+        return False
+    return is_needed()
+
+
+def _signer() -> TimestampSigner:
+    return TimestampSigner(salt="first run", sep=".")

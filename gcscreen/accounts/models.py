@@ -1,0 +1,49 @@
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from gcscreen.clinics.models import Clinic, Role, Staff
+
+
+class RateCount(models.Model):
+    """The requests that one caller has made in a period that ends at a Unix time."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    ends = models.BigIntegerField(db_index=True)
+    used = models.IntegerField()
+
+
+class Draft(models.Model):
+    """What someone had typed on a page when their session ended."""
+
+    staff = models.ForeignKey(Staff, models.CASCADE, related_name="+")
+    path = models.TextField()
+    # Form -> field -> values. A form that was sent is under the key "".
+    forms = models.JSONField()
+    was_sent = models.BooleanField()
+    at = models.DateTimeField(auto_now_add=True)
+
+    def get_absolute_url(self) -> str:
+        return reverse("draft", args=[self.pk]) if self.was_sent else self.path
+
+
+class AccessChange(models.Model):
+    """Who changed someone's access."""
+
+    class Kind(models.TextChoices):
+        GRANTED = "granted", _("Role given")
+        REVOKED = "revoked", _("Role removed")
+        RESET = "reset", _("Password reset")
+        LINK_USED = "link_used", _("Password chosen with a link")
+        APP_ADDED = "app_added", _("Authenticator app set up")
+        APP_REMOVED = "app_removed", _("Authenticator app removed")
+        UNLOCKED = "unlocked", _("Unlocked")
+        LEFT = "left", _("Account closed")
+        RETURNED = "returned", _("Account reopened")
+
+    staff = models.ForeignKey(Staff, models.CASCADE, related_name="access_changes")
+    by = models.ForeignKey(Staff, models.PROTECT, null=True, related_name="+")
+    kind = models.CharField(max_length=20, choices=Kind)
+    role = models.CharField(max_length=20, choices=Role, blank=True)
+    clinic = models.ForeignKey(Clinic, models.PROTECT, null=True, related_name="+")
+    at = models.DateTimeField(auto_now_add=True)

@@ -14,7 +14,11 @@ MENU: dict[Any, list[tuple[Any, str, Can]]] = {
         (_("Worklists"), "home", Can.VIEW),
     ],
     _("Programme"): [],
-    _("Data"): [],
+    _("Data"): [
+        (_("Import"), "imports", Can.IMPORT),
+        (_("Unmatched results"), "waiting", Can.ENTER_RESULTS),
+        (_("Export"), "export", Can.EXPORT),
+    ],
     _("Settings"): [],
 }
 

@@ -2,24 +2,40 @@
 
 from datetime import timedelta
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import environ
 import platformdirs
+from django.http.request import split_domain_port
 
 from gcscreen.core.data_folder import secret_key
+from gcscreen.core.environment import database, public_url
 
 env = environ.Env()
 
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates and static files inside the package; a checkout keeps them beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
-DATA_DIR = Path(env("GCSCREEN_DATA_DIR", default=platformdirs.user_data_dir("gcscreen"))).resolve()
+DATA_DIR = Path(
+    env("GCSCREEN_DATA_DIR", default="") or platformdirs.user_data_dir("gcscreen", appauthor=False)
+).resolve()
+BACKUP_DIR = Path(env("GCSCREEN_BACKUP_DIR", default="") or DATA_DIR / "backups").resolve()
 
 DEBUG = False
 DEMO = False
-SECRET_KEY = env("GCSCREEN_SECRET_KEY", default="") or secret_key(DATA_DIR)
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+SECRET_KEY = secret_key(DATA_DIR, env.str("GCSCREEN_SECRET_KEY", default=""))
 ROOT_URLCONF = "gcscreen.urls"
+
+PUBLIC_URL = public_url(env("GCSCREEN_PUBLIC_URL", default=""))
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+if PUBLIC_URL:
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    ALLOWED_HOSTS.append(split_domain_port(SECURE_SSL_HOST)[0])
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = ["^health/$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -45,11 +61,14 @@ INSTALLED_APPS = [
     "gcscreen.research",
     "gcscreen.followup",
     "gcscreen.exchange",
+    "gcscreen.reports",
+    "gcscreen.operations",
 ]
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "gcscreen.operations.transport.local_unless_public",
+    "gcscreen.operations.assets.AssetsMiddleware",
     "gcscreen.accounts.headers.NoStoreMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -84,33 +103,26 @@ CRISPY_ALLOWED_TEMPLATE_PACKS = ["bootstrap5"]
 CRISPY_TEMPLATE_PACK = "bootstrap5"
 
 STATIC_URL = "/static/"
-STATIC_ROOT = ASSETS / "static"
-
-
-def sqlite(folder: Path) -> dict[str, object]:
-    """SQLite for concurrent users (WAL, queued writers) and for power cuts (a sync per commit)."""
-    return {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": folder / "gcscreen.sqlite3",
-        "OPTIONS": {
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 120,
-            "init_command": (
-                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON;"
-                "PRAGMA cache_size=-65536"
-            ),
-        },
-    }
-
-
-DATABASES = {
-    "default": {
-        **(env.db() if env("DATABASE_URL", default="") else sqlite(DATA_DIR)),
-        "CONN_MAX_AGE": None,
-        "CONN_HEALTH_CHECKS": True,
-    }
+STATICFILES_DIRS = [ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "gcscreen.operations.assets.VersionedStorage"},
 }
 
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"private": {"()": "gcscreen.operations.logs.PrivateFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "private"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}
+
+DATABASES = {"default": database(env("DATABASE_URL", default=""), DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "clinics.Staff"
@@ -140,6 +152,9 @@ AXES_VERBOSE = False
 # A hospital shares one address, so locking an address, as W006 advises, would lock out everyone.
 AXES_LOCKOUT_PARAMETERS = ["username"]
 SILENCED_SYSTEM_CHECKS = ["axes.W006"]
+if not PUBLIC_URL:
+    # These ask for HTTPS, and such a site answers only its own computer.
+    SILENCED_SYSTEM_CHECKS += ["security.W004", "security.W008", "security.W012", "security.W016"]
 OTP_TOTP_ISSUER = "gcscreen"
 SESSION_COOKIE_AGE = 24 * 60 * 60
 SESSION_EXPIRE_AT_BROWSER_CLOSE = True

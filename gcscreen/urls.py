@@ -2,10 +2,14 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
 from django.views.i18n import set_language
 
+handler500 = "gcscreen.operations.views.server_error"
+
 urlpatterns = [
     path("language/", login_not_required(set_language), name="set_language"),
     path("", include("gcscreen.accounts.urls")),
     path("", include("gcscreen.clinics.urls")),
     path("", include("gcscreen.jobs.urls")),
+    path("", include("gcscreen.operations.urls")),
     path("", include("gcscreen.followup.urls")),
+    path("", include("gcscreen.exchange.urls")),
 ]

@@ -43,13 +43,13 @@ class Column(dict[Cell, Pairs]):
         if len(self) > REMEMBERED_CELLS:
             self.clear()
         text, unit = (cell, "") if isinstance(cell, str) else cell
-        pairs = self[cell] = tuple(self._read(text, unit).items()) if text else ()
+        pairs = self[cell] = tuple(self._read(unguard(text), unit).items()) if text else ()
         return pairs
 
     def _read(self, text: str, unit: str) -> Record:
         if isinstance(self.kind, Text):
             # A placeholder taken as an ID would make strangers one patient.
-            value = "" if _is_placeholder(text) else self.kind.parse(unguard(text))
+            value = "" if _is_placeholder(text) else self.kind.parse(text)
             return {self.target: value} if value else {}
         if isinstance(self.kind, Day):
             return read_value(self.target, self._day(tidy(text)))

@@ -47,12 +47,12 @@ class Reading:
         }
         order = list(self.targets.values())
         self._unit_at = layout.unit_columns(order)
-        self._tests = Tests(order, answers, self._cells) if "test" in order else None
+        self._tests = Tests(order, answers, self.lines) if "test" in order else None
 
     @property
     def unused(self) -> list[str]:
         """The columns, and the tests of a file with a row per test, that were not read."""
-        targets = self.targets | (self._tests.targets if self._tests else {})
+        targets = self.targets | self.tests
         return [title for title, target in targets.items() if target in ("", DOUBTED)]
 
     @property
@@ -61,12 +61,17 @@ class Reading:
         unanswered = (title for title in self.unused if f"column:{title}" not in self.answers)
         return [title for title in unanswered if resemblance(title)]
 
+    @property
+    def tests(self) -> dict[str, str]:
+        """In a file with a row per test, what each test's name was read as."""
+        return self._tests.targets if self._tests else {}
+
     def require(self, *names: str) -> None:
         """Refuse a file that has none of these columns."""
         if set(names).isdisjoint(self.targets.values()):
             message = _("A column is missing: %(names)s. The file has: %(titles)s.")
             titles = ", ".join(islice(self.targets, 30))
-            raise Problem(message % {"names": " / ".join(names), "titles": titles})
+            raise Problem(message % {"names": " / ".join(names), "titles": titles}, names[0])
 
     def describe(self, problem: Problem) -> str:
         """A problem found later with a row's record, under the file's own name for the column."""
@@ -77,12 +82,20 @@ class Reading:
     def __iter__(self) -> Iterator[Row]:
         return by_screening(self._rows()) if self._tests else self._rows()
 
+    def picked(self, numbers: Collection[int]) -> Iterator[tuple[Row, list[list[str]]]]:
+        """These rows again, each with the file's own lines for it, led by their numbers."""
+        rows = list(islice((row for row in self if row.number in numbers), len(numbers)))
+        wanted = {number for row in rows for number in (row.number, *row.others)}
+        lines = dict(islice((each for each in self.lines() if each[0] in wanted), len(wanted)))
+        for row in rows:
+            yield row, [[str(each), *lines[each]] for each in (row.number, *row.others)]
+
     def _rows(self) -> Iterator[Row]:
         places, columns = list(self._columns), list(self._columns.values())
         has_options = self._tests or any(":" in column.target for column in columns)
         is_plain = not (has_options or self._unit_at)
         width = len(self.targets)
-        for number, cells in self._cells():
+        for number, cells in self.lines():
             if is_plain and len(cells) == width:
                 try:
                     read = map(getitem, columns, map(cells.__getitem__, places))
@@ -90,7 +103,7 @@ class Reading:
                 except Problem:
                     pairs = []
                 if pairs and len(record := dict(pairs)) == len(pairs):
-                    yield Row(number, record, (), cells)
+                    yield Row(number, record)
                     continue
             row = self._careful_row(number, cells)
             if has_options and not self._tests:
@@ -121,9 +134,10 @@ class Reading:
         if any(map(str.strip, cells[len(self.targets) :])):
             problems.insert(0, _("The row has more cells than the header. Look for a stray comma."))
             add(record, alarms_in("|".join(cells)))
-        return Row(number, record, problems, cells)
+        return Row(number, record, problems)
 
-    def _cells(self) -> Iterator[tuple[int, list[str]]]:
+    def lines(self) -> Iterator[tuple[int, list[str]]]:
+        """The number and cells of each row of data."""
         sheet, above, header_row, headers = self.layout
         width = len(headers)
         for number, cells in islice(enumerate(self.table.rows(sheet), 1), above, None):
@@ -141,7 +155,7 @@ class Reading:
             for index, column in self._columns.items()
             if not isinstance(column.kind, Text) and column.target not in self._extra
         }
-        rows = (cells for _number, cells in self._cells())
+        rows = (cells for _number, cells in self.lines())
         while block := list(zip_longest(*islice(rows, 2000), fillvalue="")):
             for index, cells in found.items():
                 cells.update(block[index])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from typing import cast
 
 from django.utils.translation import gettext as _
 
@@ -84,19 +85,21 @@ class Tests:
 def by_screening(rows: Iterable[Row]) -> Iterator[Row]:
     """A person's rows of one date, wherever they are in the file, as one row."""
     screenings: dict[tuple[object, ...], Row] = {}
-    for number, record, problems, _cells in rows:
+    for number, record, problems, _others in rows:
         who = next(((name, record[name]) for name in _WHO if name in record), None)
         if not who and not problems:
             problems = [_("A row per test needs a patient ID or a specimen ID.")]
         visit = (who or number, record.get("clinic"), record.get("screening_date"))
-        first = screenings.get(visit) or Row(number, {})
+        first = screenings.setdefault(visit, Row(number, {}, [], []))
+        if number != first.number:
+            cast(list[int], first.others).append(number)
         found = [f"{text} ({_('row %(row)d') % {'row': number}})" for text in problems]
         for pair in record.items():
             try:
                 add(first.record, [pair])
             except Problem as problem:
                 found.append(f"{problem.field}: {problem}")
-        screenings[visit] = first._replace(problems=[*first.problems, *found]) if found else first
+        cast(list[str], first.problems).extend(found)
     for row in screenings.values():
         settle_lists(row.record)
         # Someone who had only other tests is not being screened.

@@ -21,7 +21,8 @@ class Row(NamedTuple):
     number: int
     record: Record
     problems: Sequence[str] = ()
-    cells: Sequence[str] = ()
+    # In a file with a row per test, the numbers of the screening's later rows.
+    others: Sequence[int] = ()
 
 
 def add(record: Record, pairs: Iterable[tuple[str, str]]) -> None:

@@ -51,7 +51,7 @@ class Command(BaseCommand):
         output.writerow(["patient_id", *scorer.columns, "notes", "problem"])
         refused = 0
         unread = None
-        for number, record, problems, _cells in tqdm(reading, unit=" rows", delay=1, disable=None):
+        for number, record, problems, _others in tqdm(reading, unit=" rows", delay=1, disable=None):
             if unread is None:
                 unread = [flags.unread_input(title) for title in reading.unused_inputs]
             try:

@@ -1,0 +1,101 @@
+"""Storing a batch so that it can be undone, and so that what did not match waits for a person."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from django.db import transaction
+from django.utils.crypto import salted_hmac
+
+from gcscreen.clinics.access import Actor, Can
+from gcscreen.core.rows import reserve_ids
+from gcscreen.exchange.models import Batch, HeldRow, State
+from gcscreen.screening import service
+from gcscreen.screening.changes import Change, Outcome
+from gcscreen.screening.undo import undo
+from scoring.rules.assessment import is_alarming
+
+AT_A_TIME = 500
+
+
+@transaction.atomic
+def store_records(actor: Actor, changes: Sequence[Change], source: str) -> list[Outcome]:
+    """Store up to `service.MAX_BATCH` changes from a system. A repeat leaves no trace."""
+    batch = new_batch(actor, source, is_file=False)
+    outcomes = service.submit(actor, changes, batch.pk)
+    allowed = [
+        (change, outcome)
+        for change, outcome in zip(changes, outcomes, strict=True)
+        if actor.can(Can.ENTER_RESULTS, change.clinic_id)
+    ]
+    rows = [
+        HeldRow(
+            clinic_id=change.clinic_id,
+            number=number,
+            status=outcome.status,
+            reason=outcome.problem,
+            is_urgent=is_alarming(change.values),
+            values=change.values,
+            corrects=change.corrects,
+        )
+        for number, (change, outcome) in enumerate(allowed, 1)
+        if outcome.problem
+    ]
+    rows = [row for row in listed_once(rows) if row.is_open]
+    batch.counts = Counter(outcome.status for outcome in outcomes)
+    if rows or has_changes(batch):
+        batch.state = State.IMPORTED
+        keep(batch, {change.clinic_id for change, _outcome in allowed}, rows)
+    return outcomes
+
+
+def new_batch(actor: Actor, source: str, **fields: object) -> Batch:
+    """It has its ID, for the entries to carry, but is saved only along with them."""
+    (id,) = reserve_ids(Batch, 1)
+    return Batch(id=id, user_id=actor.user_id, source=source[:200], **fields)
+
+
+def has_changes(batch: Batch) -> bool:
+    return bool(batch.counts.get("new") or batch.counts.get("changed"))
+
+
+def keep(batch: Batch, clinic_ids: Iterable[int], rows: list[HeldRow]) -> None:
+    batch.save()
+    batch.clinics.set(clinic_ids)
+    batch.rows.all().delete()
+    for row in rows:
+        row.batch = batch
+    HeldRow.objects.bulk_create(rows, AT_A_TIME)
+
+
+def listed_once(rows: list[HeldRow]) -> list[HeldRow]:
+    """Put on the waiting list each unmatched or urgent row that has not been on it before."""
+    pressing = [row for row in rows if row.clinic_id and (row.status == "waiting" or row.is_urgent)]
+    for row in pressing:
+        content = repr((row.clinic_id, sorted(row.values.items())))
+        row.fingerprint = salted_hmac("held row", content, algorithm="sha256").hexdigest()
+    known: set[str] = set()
+    remaining = (row.fingerprint for row in pressing)
+    while some := list(islice(remaining, AT_A_TIME)):
+        known.update(
+            HeldRow.objects.filter(fingerprint__in=some).values_list("fingerprint", flat=True)
+        )
+    for row in pressing:
+        row.is_open = row.fingerprint not in known
+        known.add(row.fingerprint)
+        if not row.is_open:
+            row.fingerprint = ""
+    return rows
+
+
+def may_undo(actor: Actor, batch: Batch) -> bool:
+    action = Can.IMPORT if batch.user_id == actor.user_id else Can.MANAGE
+    return all(actor.can(action, clinic.pk) for clinic in batch.clinics.all())
+
+
+def undo_batch(actor: Actor, batch: Batch) -> None:
+    """If it is cut short, running it again finishes it."""
+    batch.rows.all().delete()
+    batch.counts |= undo(actor, batch.pk)
+    batch.state = State.UNDONE
+    batch.save(update_fields=["counts", "state"])

@@ -1,0 +1,62 @@
+"""Any selection of screenings as rows of text. Each patient is audited before leaving."""
+
+from collections.abc import Iterator
+
+from django.utils.crypto import salted_hmac
+
+from gcscreen.audit.log import audit
+from gcscreen.audit.models import Action
+from gcscreen.clinics.access import Actor
+from gcscreen.clinics.models import Clinic, Staff, recall_months
+from gcscreen.exchange import history
+from gcscreen.exchange.columns import DERIVED, Subject, columns
+from gcscreen.screening import store
+from gcscreen.screening.course import Course
+from gcscreen.screening.history import play
+from gcscreen.screening.pathway import statuses
+from gcscreen.screening.selection import Selection
+from gcscreen.screening.spool import CHUNK
+from scoring.fields import Record
+
+
+def exported(actor: Actor, selection: Selection, identified: bool) -> Iterator[list[str]]:
+    """A row for each screening, without the header. The caller has checked that the actor may."""
+    names, months = list(columns(identified)), recall_months()
+    codes = dict(Clinic.objects.values_list("id", "code"))
+    staff = {member.pk: str(member) for member in Staff.objects.all()}
+    pairs = sorted(selection.screenings().values_list("patient_id", "id").iterator())
+    for start in range(0, len(pairs), CHUNK):
+        patient_ids, screening_ids = map(set, zip(*pairs[start : start + CHUNK], strict=True))
+        charts = store.load(patient_ids)
+        action = Action.EXPORT_IDENTIFIED if identified else Action.EXPORT
+        audit(actor.user_id, action, (chart.key for chart in charts))
+        for chart in charts:
+            played = play(chart)
+            for (case, course), status in zip(played, statuses(chart, played, months), strict=True):
+                if case.id not in screening_ids:
+                    continue
+                subject = Subject(case, course, status)
+                values = case.inputs | chart.details | finding_of(course)
+                values["clinic"] = chart.clinic.code
+                for name, column in DERIVED.items():
+                    if (value := column.value(subject)) is not None:
+                        values[name] = str(value)
+                if identified:
+                    values["history"] = history.written(chart, case, codes, staff)
+                else:
+                    values["pseudonym"] = _pseudonym(chart.id)
+                yield [values.get(name, "") for name in names]
+
+
+def finding_of(course: Course) -> Record:
+    """The gastroscopy with the most severe finding, and what is known of a cancer."""
+    exam = next((exam for exam in course.exams if exam.finding == course.finding), None)
+    values = {"finding": course.finding, **course.cancer}
+    if exam and not (exam.reported or {}).get("undated"):
+        values["gastroscopy_date"] = exam.date.isoformat()
+    return values
+
+
+def _pseudonym(patient_id: int | None) -> str:
+    # The letter keeps a spreadsheet from taking it for a number.
+    return "P" + salted_hmac("pseudonym", str(patient_id), algorithm="sha256").hexdigest()[:15]

@@ -1,0 +1,37 @@
+"""What a clinic has answered about its files before."""
+
+from hashlib import sha256
+
+from gcscreen.exchange.models import Batch, Habit
+
+# A date order or an encoding depends on the computer that saved the file, so it is asked anew.
+_FOR_THE_LAYOUT = ("sex_codes", "unit:")
+
+
+def remember(batch: Batch, titles: list[str]) -> None:
+    for clinic in batch.clinics.all():
+        for layout, kinds in (("", "column:"), (_layout(titles), _FOR_THE_LAYOUT)):
+            answers = {key: value for key, value in batch.answers.items() if key.startswith(kinds)}
+            if answers:
+                habit, _is_new = Habit.objects.get_or_create(clinic=clinic, layout=layout)
+                habit.answers |= answers
+                habit.questions |= {k: v for k, v in batch.questions.items() if k in answers}
+                habit.save()
+
+
+def recall(batch: Batch, titles: list[str] | None = None) -> bool:
+    """Add the clinic's column mapping or, given headers, its codes and units for them."""
+    layout = "" if titles is None else _layout(titles)
+    clinics = [batch.clinic] if batch.clinic else batch.clinics.all()
+    habits = list(Habit.objects.filter(clinic__in=clinics, layout=layout))
+    if len(habits) != len(clinics) or any(each.answers != habits[0].answers for each in habits):
+        return False
+    before = batch.answers
+    for habit in habits[:1]:
+        batch.answers = habit.answers | batch.answers
+        batch.questions = habit.questions | batch.questions
+    return batch.answers != before
+
+
+def _layout(titles: list[str]) -> str:
+    return sha256(repr(sorted(titles)).encode()).hexdigest()

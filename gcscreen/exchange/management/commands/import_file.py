@@ -1,0 +1,73 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.utils.translation import gettext as _
+from tqdm import tqdm
+
+from gcscreen.clinics.access import Actor
+from gcscreen.core.commands import SiteCommand
+from gcscreen.exchange import batches, wording
+from gcscreen.exchange.changes import Clinics
+from gcscreen.exchange.importing import Import
+from gcscreen.exchange.models import Batch
+from scoring.fields import FIELDS
+from scoring.problems import Problem
+from scoring.reading import flags
+
+
+class Command(SiteCommand):
+    help = "Store a file of screenings, results or findings. By default one bad row stores nothing."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        flags.add_flags(parser)
+        parser.add_argument("--clinic", metavar="CODE", help="the clinic of every row")
+        parser.add_argument("--create-clinics", action="store_true", help="add those that are new")
+        parser.add_argument("--dry-run", action="store_true", help="check it and store nothing")
+        parser.add_argument("--skip-bad-rows", action="store_true", help="store the sound rows")
+
+    def handle(self, **options: Any) -> None:
+        actor = Actor.of(None)
+        clinics = Clinics(actor, options["create_clinics"])
+        batch = batches.new_batch(actor, options["file"].name)
+        try:
+            batch.answers = flags.answers_from(options)
+            if code := FIELDS["clinic"].parse(options["clinic"] or ""):
+                batch.clinic = clinics.named(code)
+            self.run(Import(actor, batch, options["file"], clinics), options)
+        except Problem as problem:
+            hint = " --clinic CODE, --create-clinics" if problem.field == "clinic" else ""
+            raise Problem(flags.with_flag(problem) + hint) from problem
+        finally:
+            if clinics.created and not Batch.objects.filter(pk=batch.pk).exists():
+                clinics.remove_created()
+        self.stdout.write(wording.summary(batch.counts))
+        if options["dry_run"]:
+            self.stdout.write(_("This was a dry run. Nothing was stored."))
+        elif not batches.has_changes(batch):
+            self.stdout.write(_("Nothing changed."))
+
+    def run(self, work: Import, options: dict[str, Any]) -> None:
+        with tqdm(unit=" rows", delay=1, disable=None, leave=False) as bar:
+
+            def progress(done: int, total: int) -> None:
+                if total and not bar.total:
+                    bar.reset(total)
+                bar.update(done - bar.n)
+
+            with work.checked(progress):
+                bar.close()
+                self.report(work)
+                if options["dry_run"]:
+                    work.check_refused(options["skip_bad_rows"])
+                else:
+                    work.store(options["skip_bad_rows"])
+
+    def report(self, work: Import) -> None:
+        for outcome in work.set_aside:
+            urgent = [str(wording.URGENT)] if work.is_urgent(outcome) else []
+            waits = [_("It waits for a person.")] if outcome.status == "waiting" else []
+            self.stderr.write(flags.about_row(outcome.ref, [*urgent, work.reason(outcome), *waits]))
+        for remark in work.source.remarks():
+            self.stderr.write(remark, style_func=str)
+        if not work.batch.clinic and any("clinic" in each.fields for each in work.set_aside):
+            self.stderr.write(_("To add the file's clinics, pass --create-clinics."))

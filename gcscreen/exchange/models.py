@@ -1,0 +1,138 @@
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from gcscreen.clinics.access import Actor, Can
+from gcscreen.clinics.models import Clinic, Staff
+from gcscreen.jobs.models import Job
+from scoring.fields import FIELDS
+from scoring.reading.columns import DOUBTED
+
+
+class State(models.TextChoices):
+    CHECKING = "checking", _("Checking")
+    PREVIEW = "preview", _("Not imported yet")
+    IMPORTING = "importing", _("Importing")
+    IMPORTED = "imported", _("Imported")
+    UNDOING = "undoing", _("Undoing")
+    UNDONE = "undone", _("Undone")
+
+
+DRAFTS = (State.CHECKING, State.PREVIEW, State.IMPORTING)
+
+
+class Batch(models.Model):
+    """One file or message. The entries that it wrote carry its ID, so that it can be undone."""
+
+    source = models.CharField(max_length=200)
+    is_file = models.BooleanField(default=True)
+    state = models.CharField(max_length=10, choices=State, default=State.CHECKING)
+    at = models.DateTimeField(auto_now_add=True)
+    user = models.ForeignKey(Staff, models.PROTECT, null=True, related_name="+")
+    # The one that was chosen for the file, and all that its rows belong to.
+    clinic = models.ForeignKey(Clinic, models.CASCADE, null=True, related_name="+")
+    clinics = models.ManyToManyField(Clinic, related_name="+")
+    answers = models.JSONField(default=dict)
+    questions = models.JSONField(default=dict)
+    titles = models.JSONField(default=list)
+    # For the preview: each column or test, what it is read as, and an example.
+    columns = models.JSONField(default=list)
+    remarks = models.JSONField(default=list)
+    counts = models.JSONField(default=dict)
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["-id"]
+
+    def get_absolute_url(self) -> str:
+        return reverse("import", args=[self.pk])
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.job and self.job.is_pending)
+
+    @property
+    def version(self) -> str:
+        return str(self.job_id or "")
+
+    @property
+    def unused(self) -> list[str]:
+        return [title for title, target, _example in self.columns if target in ("", DOUBTED)]
+
+    @property
+    def has_open_questions(self) -> bool:
+        return not self.questions.keys() <= self.answers.keys()
+
+    @property
+    def can_be_confirmed(self) -> bool:
+        has_work = any(self.counts.get(status) for status in ("new", "changed", "waiting"))
+        is_checked = self.state == State.PREVIEW and bool(self.job and self.job.is_done)
+        return has_work and is_checked and not self.has_open_questions
+
+    @classmethod
+    def seen_by(cls, actor: Actor) -> models.QuerySet["Batch"]:
+        """Stored batches that lie wholly within the actor's clinics, and their own drafts."""
+        others = Clinic.objects.exclude(pk__in=actor.clinic_ids(Can.IMPORT))
+        has_clinic = models.Exists(cls.clinics.through.objects.filter(batch=models.OuterRef("pk")))
+        shared = has_clinic & ~models.Q(state__in=DRAFTS)
+        return cls.objects.filter(shared | models.Q(user=actor.user_id)).exclude(clinics__in=others)
+
+
+class Upload(models.Model):
+    """In the database so that every server has it, and only until it is imported."""
+
+    batch = models.OneToOneField(Batch, models.CASCADE, primary_key=True)
+    content = models.BinaryField()
+
+
+class HeldRow(models.Model):
+    """A row that was refused or awaits a person; in a preview, also a sample of the others."""
+
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="rows")
+    clinic = models.ForeignKey(Clinic, models.CASCADE, null=True, related_name="+")
+    number = models.IntegerField()
+    status = models.CharField(max_length=10)  # An outcome's, or `attached` or `discarded`.
+    reason = models.TextField()
+    is_urgent = models.BooleanField(default=False)
+    is_open = models.BooleanField(default=False)  # On the waiting list.
+    values = models.JSONField(default=dict)
+    corrects = models.BooleanField(default=False)
+    # The file's own rows, each led by its number.
+    lines = models.JSONField(default=list)
+    fingerprint = models.CharField(max_length=64, db_index=True)
+    closed_by = models.ForeignKey(Staff, models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["-is_urgent", "batch_id", "number"]
+        indexes = [
+            models.Index(fields=["clinic"], name="row_waiting", condition=models.Q(is_open=True))
+        ]
+
+    @property
+    def shown(self) -> dict[str, tuple[object, str]]:
+        """Each field's label and value, as a page shows them."""
+        shown: dict[str, tuple[object, str]] = {}
+        for name, field in FIELDS.items():
+            if value := self.values.get(name):
+                unit = getattr(field.kind, "unit", "")
+                shown[name] = field.label, f"{field.kind.show(value)} {unit}".strip()
+        return shown
+
+    @property
+    def digest(self) -> str:
+        shown = self.shown
+        brief = ("screening_date", "pg1", "pg2", "g17", "hp_igg", "hp_status", "finding")
+        return " · ".join("{}: {}".format(*shown[name]) for name in brief if name in shown)
+
+
+class Habit(models.Model):
+    """The answers that a clinic gave for its files, so that it is asked once."""
+
+    clinic = models.ForeignKey(Clinic, models.CASCADE, related_name="+")
+    # Blank for the column mapping. Codes and units hold only for files with the same headers.
+    layout = models.CharField(max_length=64)
+    answers = models.JSONField(default=dict)
+    questions = models.JSONField(default=dict)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["clinic", "layout"], name="one_habit")]

@@ -1,0 +1,45 @@
+"""The kinds of file that can be imported, behind the one face that an import needs."""
+
+from pathlib import Path
+
+from gcscreen.exchange.changes import ChangeMaker
+from gcscreen.exchange.columns import BESIDES_FIELDS
+from gcscreen.exchange.models import Batch
+from gcscreen.screening.changes import Change
+from scoring.reading import flags
+from scoring.reading.files import Reading
+from scoring.reading.rows import Row
+
+_EXAMPLE_LENGTH = 30
+
+
+class Spreadsheet(Reading):
+    @property
+    def titles(self) -> list[str]:
+        return list(self.targets)
+
+    @property
+    def notes(self) -> list[str]:
+        return []
+
+    def remarks(self) -> list[str]:
+        return list(flags.remarks(self))
+
+    def check_columns(self, has_clinic: bool) -> None:
+        self.require("patient_id", "specimen_id")
+        if not has_clinic:
+            self.require("clinic")
+
+    def change(self, row: Row, maker: ChangeMaker) -> Change:
+        return maker.change(row.number, row.record)
+
+    def columns(self) -> list[tuple[str, str, str]]:
+        """Each column, then each test: its title, what it is read as, and its first cell."""
+        _number, cells = next(self.lines(), (0, [""] * len(self.targets)))
+        examples = (cell[:_EXAMPLE_LENGTH] for cell in cells)
+        found = zip(self.targets, self.targets.values(), examples, strict=False)
+        return [*found, *((name, target, "") for name, target in self.tests.items())]
+
+
+def source_of(content: Path | bytes, batch: Batch) -> Spreadsheet:
+    return Spreadsheet(content, batch.answers, BESIDES_FIELDS)

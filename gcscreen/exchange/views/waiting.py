@@ -1,0 +1,46 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+
+from gcscreen.clinics.access import Can
+from gcscreen.clinics.requests import Request, requires
+from gcscreen.exchange import waiting
+from gcscreen.screening.listing import PAGE_SIZE, listed
+from scoring.problems import Problem
+
+
+@requires(Can.ENTER_RESULTS)
+def waiting_list(request: Request) -> HttpResponse:
+    actor = request.actor
+    if request.method == "POST":
+        count = waiting.match_again(actor, actor.clinic_ids(Can.ENTER_RESULTS))
+        messages.success(request, _("Rows that now match: %(count)d") % {"count": count})
+        return redirect("waiting")
+    pages = Paginator(waiting.open_rows(actor).select_related("batch", "clinic"), PAGE_SIZE)
+    return render(
+        request, "exchange/waiting.html", {"page": pages.get_page(request.GET.get("page"))}
+    )
+
+
+@requires(Can.ENTER_RESULTS)
+def waiting_row(request: Request, pk: int) -> HttpResponse:
+    actor, sent = request.actor, request.POST
+    row = get_object_or_404(waiting.open_rows(actor), pk=pk)
+    query = sent.get("find", "").replace("\0", "").strip()[:100]
+    offered = waiting.candidates(row, query) if row.status == "waiting" else []
+    try:
+        if sent.get("action") == "discard":
+            waiting.discard(actor, row)
+            messages.success(request, _("The row was taken off the list."))
+            return redirect("waiting")
+        if chosen := [id for id in offered if str(id) == sent.get("screening")]:
+            waiting.attach(actor, row, chosen[0])
+            messages.success(request, _("The results were attached."))
+            return redirect("screening", chosen[0])
+    except Problem as problem:
+        messages.error(request, str(problem))
+    candidates = [(each, waiting.differences(row, each.patient)) for each in listed(actor, offered)]
+    context = {"row": row, "candidates": candidates, "find": query}
+    return render(request, "exchange/waiting_row.html", context)

@@ -1,0 +1,141 @@
+import csv
+import io
+
+import openpyxl
+import pytest
+from django.core.management import call_command
+from django.urls import reverse
+
+from gcscreen.audit.models import AuditEvent
+from gcscreen.clinics.models import Clinic
+from gcscreen.exchange import history, writers
+from gcscreen.exchange.columns import columns
+from gcscreen.patients.models import Patient
+from gcscreen.screening.models import Entry, Screening, Tally
+from gcscreen.screening.service import editing
+from scoring.fields import FIELDS
+from scoring.problems import Problem
+from tests.people import SYSTEM, chart_of, screen
+
+NAMES = ["张伟", "Müller", "=1+1", "<r>a&b</r>", "'@x"]
+
+
+def follow(screening, *events):
+    with editing(SYSTEM, [screening.patient_id]) as (chart,):
+        for kind, data in events:
+            (chart if kind == "consent" else chart.case(screening.pk)).add(kind, data, "a note")
+
+
+def state():
+    """All that lists and reports read, without the IDs that differ from site to site."""
+    ids = ("id", "patient", "clinic", "unit")
+    own = [field.name for field in Screening._meta.fields if field.name not in ids]
+    others = ["patient__code", "patient__name", "patient__phone", "clinic__code", "unit__code"]
+    return list(Screening.objects.order_by("patient__code", "date").values(*others, *own))
+
+
+@pytest.fixture
+def site(clinic, other_clinic):
+    for number, name in enumerate(NAMES):
+        screen(clinic, patient_id=f"0012{number}", name=name, phone="+86 138 0000 0000")
+    on = {"on": "2026-04-10"}
+    follow(
+        screen(clinic, patient_id="cancer", g17=">30"),
+        ("decision", {"on": "2026-04-01", "refer": True, "unit": other_clinic.pk}),
+        ("call", {"on": "2026-04-02", "outcome": "no_answer", "next": "2026-04-03"}),
+        ("referral", {"on": "2026-04-03", "status": "booked", "appointment": "2026-04-10"}),
+        ("gastroscopy", on | {"seen": ["suspected_cancer"], "biopsies": ["antrum"]}),
+        (
+            "pathology",
+            {"on": "2026-04-15", "exam": on["on"], "vienna": "5", "cancer_stage": "early"},
+        ),
+        ("treatment", {"on": "2026-05-01", "treatment": "surgery", "cancer_stage": "advanced"}),
+    )
+    follow(
+        screen(clinic, patient_id="interval"), ("interval_cancer", on | {"lauren_type": "mixed"})
+    )
+    follow(screen(clinic, patient_id="withdrew"), ("consent", on | {"given": False}))
+    follow(screen(clinic, patient_id="changed"), ("decision", on | {"refer": False}))
+    screen(clinic, patient_id="changed", g17="9")
+    screen(clinic, patient_id="twice", screening_date="2025-10-01", finding="gastric_ulcer")
+    screen(clinic, patient_id="twice")
+    Clinic.objects.filter(pk=other_clinic.pk).update(hp_cut_off=10, other_kit="Another")
+    screen(other_clinic, patient_id="kit", hp_igg="", hp_igg_other="12")
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_an_identified_export_reads_back_without_loss(site, import_file, tmp_path, suffix):
+    path, before = tmp_path / f"out.{suffix}", state()
+    call_command("export_file", path, "--identified", stderr=io.StringIO())
+    assert "Nothing changed" in import_file(path=path, flags=[]).out
+    for model in (Entry, Screening, Patient, Tally, Clinic):
+        model.objects.all().delete()
+    run = import_file(path=path, flags=["--create-clinics"])
+    assert (run.err, state()) == ("", before)
+    events = chart_of(Screening.objects.get(patient__code="cancer")).cases[0].events
+    assert [event.kind for event in events if event.note == "a note"] == [
+        "decision", "call", "referral", "gastroscopy", "pathology", "treatment"
+    ]  # fmt: skip
+    assert "Nothing changed" in import_file(path=path, flags=[]).out
+
+
+def test_a_spreadsheet_sees_text_and_no_formula(site, tmp_path):
+    call_command("export_file", tmp_path / "out.xlsx", "--identified", stderr=io.StringIO())
+    data, guide = openpyxl.load_workbook(tmp_path / "out.xlsx").worksheets
+    rows = list(data.iter_rows(min_row=2, max_row=len(NAMES) + 1))
+    assert [(row[1].value, row[2].value) for row in rows] == [
+        (f"0012{number}", name) for number, name in enumerate(NAMES)
+    ]
+    assert "f" not in {cell.data_type for row in rows for cell in row}
+    assert [cell.value for cell in guide["A"][1:]] == [cell.value for cell in data[1]]
+
+
+def download(client, query="", **form):
+    response = client.post(f"{reverse('export')}?{query}", {"format": "csv", **form})
+    return list(csv.DictReader(io.StringIO(b"".join(response).decode("utf-8-sig"))))
+
+
+def test_an_export_is_deidentified_and_audited_unless_the_role_allows(site, sign_in):
+    rows = download(sign_in("clinician"), identified="on")
+    assert {row["clinic"] for row in rows} == {"A"}
+    assert not {"history", *(n for n in FIELDS if FIELDS[n].identifying)} & rows[0].keys()
+    patients = len({row["pseudonym"] for row in rows})
+    assert AuditEvent.objects.filter(action="export").count() == patients == len(rows) - 1
+    assert download(sign_in("manager"), identified="on")[2]["name"] == "'=1+1"
+    assert AuditEvent.objects.filter(action="export_identified").count() == patients
+
+
+def test_an_export_holds_what_its_filter_lists(site, sign_in):
+    client = sign_in("manager")
+    (row,) = download(client, "from=2026-03-31&to=2026-03-31&outcome=cancer")
+    assert (row["gastroscopy_date"], row["cancer_stage"]) == ("2026-04-10", "advanced")
+    assert not download(client, "from=2026-04-01")
+    assert client.get(reverse("export") + "?clinic=B").status_code == 404
+    assert client.get(reverse("export") + "?tier=odd").status_code == 400
+
+
+def test_too_many_rows_for_excel_says_so(site, sign_in, monkeypatch):
+    monkeypatch.setattr(writers, "MAX_XLSX_ROWS", 2)
+    assert "Choose CSV" in sign_in("manager").post(reverse("export"), {"format": "xlsx"}).text
+
+
+def test_every_field_is_exported():
+    assert FIELDS.keys() <= columns(identified=True).keys()
+
+
+@pytest.mark.parametrize(
+    "event",
+    [
+        "{",
+        "1",
+        "null",
+        '{"kind":"erasure","data":{},"note":""}',
+        '{"kind":"referral","data":{"on":"2026-04-01","status":"lost"},"note":""}',
+        '{"kind":"plan","data":{"on":"2026-04-01","action":"screening"},"note":""}',
+        '{"kind":"finding","data":{"on":"soon"},"note":""}',
+        '{"kind":"finding","data":{"on":"2026-04-01","finding":"odd"},"note":""}',
+    ],
+)
+def test_a_history_that_was_edited_badly_is_refused(event):
+    with pytest.raises(Problem):
+        history.read(f"[{event}]", int)

@@ -1,15 +1,24 @@
+import sqlite3
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import connection
+from django.db import Error, connection
 from django.db.migrations.executor import MigrationExecutor
 
+from gcscreen.core.faults import causes, code_of, in_plain_words
+from gcscreen.core.locks import exclusively
 from scoring.problems import Problem
 
 
 def needs_migrating() -> bool:
     executor = MigrationExecutor(connection)
-    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+    loader = executor.loader
+    if any(
+        app in loader.migrated_apps and (app, name) not in loader.disk_migrations
+        for app, name in loader.applied_migrations
+    ):
+        raise Problem("This database is from a newer gcscreen. Upgrade gcscreen to open it.")
+    return bool(executor.migration_plan(loader.graph.leaf_nodes()))
 
 
 class SiteCommand(BaseCommand):
@@ -19,8 +28,23 @@ class SiteCommand(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
-            if needs_migrating():
-                call_command("migrate", interactive=False, verbosity=0)
+            self._open_database()
             return super().execute(*args, **options)
         except Problem as problem:
             raise CommandError(str(problem)) from problem
+        except (Error, sqlite3.Error, OSError) as error:
+            if isinstance(error, OSError) and error.filename:
+                raise CommandError(f"{error.filename}: {error.strerror}") from error
+            codes = {code_of(cause) or type(cause).__name__ for cause in causes(error)}
+            raise CommandError(f"{in_plain_words(error)} ({', '.join(sorted(codes))})") from error
+
+    def _open_database(self) -> None:
+        try:
+            # Two first commands would otherwise race to put a new SQLite file in WAL mode.
+            with exclusively("migrate"):
+                if needs_migrating():
+                    call_command("migrate", interactive=False, verbosity=0)
+        except Error as error:
+            if connection.connection is None:
+                raise CommandError(f"The database cannot be opened: {error}") from error
+            raise

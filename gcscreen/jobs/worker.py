@@ -9,6 +9,7 @@ from django.utils import translation
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
+from gcscreen.core.faults import in_plain_words
 from gcscreen.core.locks import exclusively
 from gcscreen.jobs.models import PENDING, Job, State, Superseded
 from scoring.problems import Problem
@@ -44,7 +45,7 @@ def _run(job: Job) -> None:
             job.finish(import_string(job.function)(job, **job.arguments))
     except Problem as problem:
         job.fail(str(problem))
-    except Exception:
+    except Exception as error:
         logger.exception("Job %s (%s) failed", job.pk, job.function)
         # If the database has gone away this fails too, which leaves the job to be taken again.
-        job.fail(_("The server could not finish this. Try again, or tell your administrator."))
+        job.fail(in_plain_words(error))

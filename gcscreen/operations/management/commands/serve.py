@@ -1,0 +1,56 @@
+import os
+import socket
+import sys
+import threading
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandParser
+from django.db import connection
+
+from gcscreen.accounts import first_run
+from gcscreen.core.commands import SiteCommand
+from gcscreen.operations.housekeeping import keep_house
+from gcscreen.operations.processes import LOOPBACK, run_jobs, serve_pages, supervise
+from scoring.problems import Problem
+
+MOST_PROCESSES = 64
+# Windows cannot share a listening socket reliably.
+PROCESSES = 1 if sys.platform == "win32" else min(os.cpu_count() or 1, 4)
+
+
+class Command(SiteCommand):
+    help = "Serve the site on this computer, with a worker for its background jobs."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--port", type=int, default=8000, help="0 takes any free port")
+        parser.add_argument("--processes", type=int, default=PROCESSES, help="that serve pages")
+
+    def handle(self, *args: Any, port: int, processes: int, **options: Any) -> None:
+        if not 1 <= processes <= MOST_PROCESSES:
+            raise Problem(f"--processes must be from 1 to {MOST_PROCESSES}.")
+        with _listen(port) as listener:
+            self.prepare(**options)
+            self.announce(settings.PUBLIC_URL or f"http://{LOOPBACK}:{listener.getsockname()[1]}")
+            self.stdout.flush()
+            connection.close()
+            threading.Thread(target=keep_house, daemon=True).start()
+            supervise([*[partial(serve_pages, listener)] * processes, run_jobs])
+
+    def prepare(self, **options: Any) -> None:
+        """A subclass's chance to fill the database, once the port is known to be free."""
+
+    def announce(self, address: str) -> None:
+        self.stdout.write(f"gcscreen is at {address}/ (Ctrl-C stops it)")
+        if link := first_run.link():
+            self.stdout.write(f"Make the first administrator, once, at {address}{link}")
+
+
+def _listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server((LOOPBACK, port), backlog=1024)
+    except (OSError, OverflowError) as error:
+        raise Problem(
+            f"Port {port} is in use or not allowed. Choose another with --port."
+        ) from error

@@ -1,0 +1,91 @@
+"""The processes of `serve`. Each starts afresh, as on Windows, so this module needs no Django."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import socket
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
+
+import django
+import waitress
+from django.core.management import call_command
+from django.urls import get_resolver
+
+LOOPBACK = "127.0.0.1"
+THREADS = 4
+LARGEST_REQUEST = 512 * 2**20
+RESTART_SECONDS = 1
+STOP_SECONDS = 10
+
+logger = logging.getLogger(__name__)
+
+
+def serve_pages(listener: socket.socket) -> None:
+    from gcscreen.wsgi import application
+
+    get_resolver().check()  # Imports every view now, so that no user waits for that.
+    waitress.serve(
+        application,
+        sockets=[listener],
+        threads=THREADS,
+        connection_limit=500,
+        max_request_body_size=LARGEST_REQUEST,
+        trusted_proxy=LOOPBACK,
+        trusted_proxy_headers={"x-forwarded-for", "x-forwarded-proto"},
+        ident="",
+    )
+
+
+def run_jobs() -> None:
+    call_command("worker")
+
+
+def supervise(tasks: Sequence[Callable[[], None]]) -> None:
+    """Keep a process running for each task, until this one is interrupted or terminated."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    children = [_start(task) for task in tasks]
+    try:
+        while True:
+            # Windows sees Ctrl-C only between waits.
+            wait([child.sentinel for child in children], timeout=1)
+            for index, child in enumerate(children):
+                if not child.is_alive():
+                    logger.error("A process ended with status %s. Restarting it", child.exitcode)
+                    time.sleep(RESTART_SECONDS)
+                    children[index] = _start(tasks[index])
+    except KeyboardInterrupt:
+        for child in children:
+            child.terminate()
+        for child in children:
+            child.join(STOP_SECONDS)
+            child.kill()
+
+
+def _start(task: Callable[[], None]) -> BaseProcess:
+    child = multiprocessing.get_context("spawn").Process(target=_as_child, args=[task])
+    child.start()
+    return child
+
+
+def _as_child(task: Callable[[], None]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    django.setup()
+    try:
+        task()
+    except Exception:
+        logger.exception("A process failed")
+        sys.exit(1)
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

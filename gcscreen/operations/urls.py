@@ -1,0 +1,5 @@
+from django.urls import path
+
+from gcscreen.operations.views import health
+
+urlpatterns = [path("health/", health, name="health")]

@@ -61,6 +61,7 @@ INSTALLED_APPS = [
     "gcscreen.research",
     "gcscreen.followup",
     "gcscreen.exchange",
+    "gcscreen.exchange.labs",
     "gcscreen.reports",
     "gcscreen.operations",
 ]

@@ -1,0 +1,34 @@
+"""What another system sent about one screening, before it is set against the record."""
+
+from dataclasses import dataclass, field
+
+from scoring.fields import Record
+from scoring.problems import Problem
+from scoring.reading.rows import add
+
+
+@dataclass
+class Sent:
+    number: int
+    values: Record = field(default_factory=dict)
+    # Results taken back, with the value that they had if the sender repeated it.
+    withdrawn: Record = field(default_factory=dict)
+    # Each corrected or withdrawn field, with the stamp of the message that did it.
+    amended: dict[str, str] = field(default_factory=dict)
+    reason: str = ""
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def state(self, name: str, value: str) -> None:
+        """A final result, which only a correction may change. Raises Problem."""
+        if name in self.withdrawn and self.withdrawn[name] != value:
+            self.correct(name, value, self.amended[name])
+        elif name not in self.amended:
+            add(self.values, [(name, value)])
+
+    def correct(self, name: str, value: str, stamp: str) -> None:
+        self.withdrawn.pop(name, None)
+        self.values[name], self.amended[name] = value, stamp
+
+    def withdraw(self, name: str, value: str, stamp: str) -> None:
+        self.withdrawn[name], self.amended[name] = self.values.pop(name, value), stamp

@@ -64,7 +64,9 @@ class History:
             for code, id, merged_into in patients.values_list("code", "id", "merged_into")
         }
         holders = Screening.objects.filter(
-            specimen_id__in={each.get("specimen_id") for each in records if "patient_id" not in each}
+            specimen_id__in={
+                each.get("specimen_id") for each in records if "patient_id" not in each
+            }
         )
         self._by_specimen: dict[str, set[int]] = {}
         for clinic_id, specimen, id in holders.values_list("clinic", "specimen_id", "patient"):

@@ -114,12 +114,16 @@ def _is_outdated(sent: Sent, name: str, past: list[Held]) -> bool:
 
 
 def _withdrawal(sent: Sent, change: Change, candidates: list[tuple[Chart, Case]]) -> Read:
-    holders = [(case, erased) for chart, case in candidates if (erased := _erased(sent, chart, case))]
+    holders = [
+        (case, erased) for chart, case in candidates if (erased := _erased(sent, chart, case))
+    ]
     if len(holders) > 1:
         message = _("More than one screening holds this result. Withdraw it on the patient's page.")
         return Read(change, [Problem(message, "specimen_id")])
     if not holders:
-        return Read(change._replace(values={}), notes=[_("No screening holds the withdrawn result.")])
+        return Read(
+            change._replace(values={}), notes=[_("No screening holds the withdrawn result.")]
+        )
     case, erased = holders[0]
     return Read(change._replace(values=erased, screening_id=case.id))
 

@@ -21,7 +21,9 @@ class Entries:
         kind = content.get("resourceType") if isinstance(content, dict) else None
         if kind not in ("Bundle", "Observation"):
             raise Problem(_("Send a FHIR Bundle or Observation."))
-        self._entries = _as(Bundle, content).entry if kind == "Bundle" else [Entry(resource=content)]
+        self._entries = (
+            _as(Bundle, content).entry if kind == "Bundle" else [Entry(resource=content)]
+        )
         self._targets: dict[str, list[dict[str, Any]]] = {}
         for entry in self._entries:
             if entry.request and entry.request.method in ("DELETE", "PATCH"):

@@ -47,7 +47,9 @@ def observations(data: str | bytes, zone: ZoneInfo) -> Iterator[Observation]:
 
 
 def _codings(concept: fhir.Concept) -> tuple[Coding, ...]:
-    coded = [Coding(each.code, each.display, each.system == LOINC_SYSTEM) for each in concept.coding]
+    coded = [
+        Coding(each.code, each.display, each.system == LOINC_SYSTEM) for each in concept.coding
+    ]
     return (*coded, Coding("", concept.text)) if concept.text else tuple(coded)
 
 

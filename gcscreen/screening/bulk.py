@@ -1,5 +1,6 @@
 """A large import: worked out with no lock held, then stored whole in one short transaction."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 
@@ -22,8 +23,19 @@ def staged(
     actor: Actor, changes: Iterable[Change], batch: int | None, progress: Progress = lambda *_: None
 ) -> Iterator["Staged"]:
     """Work the changes out, outside any transaction. Leaving without `publish` stores nothing."""
-    with closing(Spool(changes)) as spool, closing(Stage()) as stage:
+    with _rare_collection(), closing(Spool(changes)) as spool, closing(Stage()) as stage:
         yield Staged(actor, batch, spool, stage, progress)
+
+
+@contextmanager
+def _rare_collection() -> Iterator[None]:
+    """Searching each chunk's objects for cycles, which they lack, takes a fifth of the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(500_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 class Staged:

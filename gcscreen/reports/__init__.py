@@ -1,0 +1,1 @@
+"""Dashboards and the report: figures from the counts that each save keeps."""

@@ -1,0 +1,57 @@
+"""One topic's exact counts, held as a sparse table of places by cells."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from gcscreen.screening.profile import DIMENSIONS
+from gcscreen.screening.tally import TOPICS, Integers, shape_of
+from scoring.evaluation.counts import Flags
+
+Where = Mapping[str, Sequence[str]]
+
+
+class Piece(NamedTuple):
+    """Places, each a clinic and the month that its period starts, and their runs of counts."""
+
+    clinics: Integers
+    months: Integers
+    cells: Integers
+    counts: Integers
+    lengths: Integers
+
+
+class Cells:
+    def __init__(self, topic: str, pieces: Sequence[Piece], filters: Where) -> None:
+        nothing = Piece(*np.zeros((len(Piece._fields), 0), np.int64))
+        whole = Piece(*map(np.concatenate, zip(nothing, *pieces, strict=True)))
+        self.clinics, self.months = whole.clinics, whole.months
+        columns, distinct = pd.factorize(whole.cells)
+        starts = np.append(0, whole.lengths.cumsum())
+        self._table = csr_array((whole.counts, columns, starts), (len(self.clinics), len(distinct)))
+        # For each distinct cell, the index of its value in each dimension.
+        self.codes = dict(
+            zip(TOPICS[topic], np.unravel_index(distinct, shape_of(topic)), strict=True)
+        )
+        self._filters = {name: filters[name] for name in filters.keys() & self.codes.keys()}
+        self._size = len(distinct)
+
+    def matching(self, where: Where) -> Flags:
+        flags = np.ones(self._size, bool)
+        for name, values in (*self._filters.items(), *where.items()):
+            flags &= np.array([value in values for value in DIMENSIONS[name]])[self.codes[name]]
+        return flags
+
+    def by_cell(self, where: Where) -> Integers:
+        return self._totals * self.matching(where)
+
+    def by_place(self, where: Where) -> Integers:
+        return np.asarray(self._table @ self.matching(where).astype(np.int64))
+
+    @cached_property
+    def _totals(self) -> Integers:
+        return np.asarray(self._table.sum(axis=0))

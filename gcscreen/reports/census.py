@@ -1,0 +1,99 @@
+"""The counts that one viewer may know. No page or report gets a count in any other way."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from django.utils import timezone
+
+from gcscreen.clinics.access import Actor
+from gcscreen.reports import small_counts
+from gcscreen.reports.cells import Cells
+from gcscreen.reports.counting import Counter, topic_with
+from gcscreen.reports.groups import Group
+from gcscreen.screening.profile import DIMENSIONS
+from gcscreen.screening.selection import Selection
+from gcscreen.screening.tally import Integers
+from scoring.evaluation import Figure, Reason, Withheld, proportion
+
+
+class Hidden(Withheld):
+    """An estimate that small-count control does not allow."""
+
+
+HIDDEN = Hidden(Reason.NO_DENOMINATOR)
+
+
+class Census:
+    def __init__(self, actor: Actor, selection: Selection) -> None:
+        self.selection = selection
+        self.is_rounded = small_counts.applies(actor, selection)
+        self._counters: dict[tuple, Counter] = {}
+
+    @cached_property
+    def today(self) -> date:
+        clinics = self.selection.clinics
+        return clinics[0].today() if clinics else timezone.localdate()
+
+    def count(self, group: Group) -> int:
+        return int(self._shown(self._cells(group).by_cell(group.where).sum()))
+
+    def by_clinic(self, group: Group) -> list[int]:
+        """In the order of the selection's clinics."""
+        cells, ids = self._cells(group), [clinic.pk for clinic in self.selection.clinics]
+        totals = np.bincount(cells.clinics, cells.by_place(group.where), max(ids, default=0) + 1)
+        return list(self._shown(totals[ids]).tolist())
+
+    def by_month(self, group: Group) -> dict[int, int]:
+        """Months with nothing to show are left out."""
+        cells = self._cells(group, monthly=True)
+        totals = self._shown(np.bincount(cells.months, cells.by_place(group.where)))
+        return {month: int(totals[month]) for month in np.flatnonzero(totals).tolist()}
+
+    def cross(self, by: Sequence[str], **groups: Group) -> pd.DataFrame:
+        """A column of counts for each group, and a row for each combination of these dimensions."""
+        everything = Group(tuple(limit for group in groups.values() for limit in group.limits))
+        cells = self._cells(everything, by)
+        shape = [len(DIMENSIONS[name]) for name in by]
+        keys = np.ravel_multi_index([cells.codes[name] for name in by], shape)
+        distinct, rows = np.unique(keys, return_inverse=True)
+        codes = dict(zip(by, np.unravel_index(distinct, shape), strict=True))
+        columns = {
+            name: np.bincount(rows, cells.by_cell(group.where), len(distinct)).astype(np.int64)
+            for name, group in groups.items()
+        }
+        if self.is_rounded:
+            starts = np.flatnonzero(np.diff(codes[by[0]])) + 1
+            columns = {
+                name: np.concatenate([*map(small_counts.rounded_series, np.split(each, starts))])
+                for name, each in columns.items()
+            }
+        held = np.any([*columns.values()], axis=0)
+        labels = {name: np.array(DIMENSIONS[name], object)[codes[name]] for name in by}
+        return pd.DataFrame({name: each[held] for name, each in (labels | columns).items()})
+
+    def can_estimate_from(self, count: float) -> bool:
+        return not self.is_rounded or count >= small_counts.LEAST_TO_ESTIMATE
+
+    def share(self, count: int, total: int) -> Figure:
+        if not self.can_estimate_from(count):
+            return HIDDEN
+        # A save between two queries could put a part above its whole.
+        return proportion(min(count, total), total)
+
+    def _shown(self, counts: np.ndarray) -> Integers:
+        return small_counts.rounded(counts) if self.is_rounded else np.asarray(counts, np.int64)
+
+    def _cells(self, group: Group, by: Sequence[str] = (), monthly: bool = False) -> Cells:
+        key = (monthly, group.referred_days_ago, group.waiting_days and group)
+        if key not in self._counters:
+            # How long someone has waited is in no tally, so that query takes the whole group.
+            part = group if group.waiting_days else replace(group, limits=())
+            self._counters[key] = Counter(part.within(self.selection, self.today), monthly)
+        counter, needed = self._counters[key], {*group.where, *by}
+        topic = topic_with({*needed, *counter.selection.where}) or topic_with(needed)
+        assert topic, f"No topic holds {needed}"
+        return counter.cells(topic)

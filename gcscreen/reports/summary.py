@@ -1,0 +1,81 @@
+"""The dashboard's figures as plain data, for the `report` command and the API."""
+
+from dataclasses import asdict
+from typing import Any
+
+from gcscreen.clinics.access import Actor
+from gcscreen.reports import indicators as who
+from gcscreen.reports import small_counts
+from gcscreen.reports.census import Census
+from gcscreen.reports.groups import Group, having
+from gcscreen.reports.performance import performance
+from gcscreen.reports.rates import estimate, expected_cancers, ratio_to_expected
+from gcscreen.reports.wording import why_withheld
+from gcscreen.screening.selection import Selection
+from scoring.evaluation import Figure, Withheld
+from scoring.options import RECOMMENDATIONS, TIERS
+
+_OF_TIER = {
+    "screenings": who.SCREENED,
+    "scoped": who.SCOPED,
+    "cancers": who.CANCERS,
+    "early_cancers": who.EARLY,
+}
+_INDICATORS = {
+    "referral_rate": who.REFERRAL_RATE,
+    "uptake": who.UPTAKE,
+    "yield": who.YIELD,
+    "number_needed_to_scope": who.NEEDED_TO_SCOPE,
+    "cancers_per_1000": who.DETECTION_RATE,
+    "cancers_and_high_grade_per_1000": who.DETECTION_WITH_HIGH_GRADE,
+    "early_share": who.EARLY_SHARE,
+    "gastroscopies_avoided": who.GASTROSCOPIES_AVOIDED,
+}
+
+
+def report(actor: Actor, selection: Selection) -> dict[str, Any]:
+    """Under small-count control, `rounded_to` is 10 and a count below 5 is null."""
+    census = Census(actor, selection)
+
+    def shown(number: int) -> int | None:
+        return None if census.is_rounded and not number else number
+
+    def count(group: Group) -> int | None:
+        return shown(census.count(group))
+
+    def plain(figure: Figure) -> dict[str, Any]:
+        if isinstance(figure, Withheld):
+            return {"estimate": None, "reason": why_withheld(figure, census.is_rounded)}
+        return {name: round(value, 6) for name, value in asdict(figure).items()}
+
+    def rate(indicator: who.Indicator) -> dict[str, Any]:
+        part, whole = census.count(indicator.numerator), census.count(indicator.among)
+        figure = plain(estimate(census, part, whole, indicator.unit))
+        return figure | {"numerator": shown(part), "denominator": shown(whole)}
+
+    recommendations = {code: count(having(recommendation=code)) for code in RECOMMENDATIONS}
+    by_clinic = zip(
+        selection.clinics, *map(census.by_clinic, (who.SCREENED, who.CANCERS)), strict=True
+    )
+    observed = census.count(who.CANCERS & who.TIERED)
+    return {
+        "screenings": count(who.SCREENED),
+        "cancers": count(who.CANCERS),
+        "interval_cancers": count(who.INTERVAL_CANCERS),
+        "recommendations": {code: each for code, each in recommendations.items() if each != 0},
+        "tiers": {
+            tier: {name: count(group & having(tier=tier)) for name, group in _OF_TIER.items()}
+            for tier in TIERS
+        },
+        "without_tier": {name: count(group & having(tier="")) for name, group in _OF_TIER.items()},
+        "clinics": {
+            clinic.code: {"screenings": shown(screenings), "cancers": shown(cancers)}
+            for clinic, screenings, cancers in by_clinic
+        },
+        "indicators": {name: rate(indicator) for name, indicator in _INDICATORS.items()},
+        "observed_over_expected": plain(
+            ratio_to_expected(census, observed, expected_cancers(census.count))
+        ),
+        "performance": {name: plain(figure) for name, figure in performance(census).items()},
+        "rounded_to": small_counts.BASE if census.is_rounded else 1,
+    }

@@ -71,6 +71,7 @@ DIMENSIONS: dict[str, tuple[str, ...]] = {
     "cancer_stage": _or_blank(options.CANCER_STAGES),
     "cancer_site": _or_blank(options.CANCER_SITES),
     "lauren_type": _or_blank(options.LAUREN_TYPES),
+    "caught_early": _FLAG,  # High-grade neoplasia or an early cancer.
     "treated": _FLAG,
     "gastroscopy_wait": _or_blank(range(len(WAIT_DAYS) + 1)),
     "pathology_wait": _or_blank(range(len(WAIT_DAYS) + 1)),
@@ -127,6 +128,7 @@ def counted(case: Case, course: Course, status: Status, holds_cancer: bool) -> C
         cancer.get("cancer_stage", ""),
         cancer.get("cancer_site", ""),
         cancer.get("lauren_type", ""),
+        _FLAG[outcome == "high_grade" or cancer.get("cancer_stage") == "early"],
         _FLAG[course.treatment is not None and course.treatment["treatment"] != "none"],
         *_waits(course, referred_on),
         "whole" if blood.is_whole_panel(inputs) else "part" if blood.has_blood(inputs) else "none",

@@ -35,7 +35,7 @@ TOPICS = {
         "tiers": ("tier", "recommendation", "referred", "outcome"),
         "pathway": ("recommendation", "referred", "outcome", "treated", "step", "reason"),
         "scores": ("tier", "score", "outcome", *_CANCER),
-        "findings": ("tier", "outcome", "finding", "interval_cancer", *_CANCER),
+        "findings": ("tier", "outcome", "finding", "interval_cancer", "caught_early", *_CANCER),
         "waits": ("recommendation", "gastroscopy_wait", "pathology_wait"),
         "quality": ("blood", "safety_asked", "hp_status", "g17"),
         "pepsinogens": ("pg1", "pg2"),

@@ -15,6 +15,14 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 COHORT = ROOT / "tests" / "data" / "derivation_cohort.csv"
+PEERS = {
+    "django-import-export, bulk": {"use_bulk": True},
+    "django-import-export, bulk and tuned": {
+        "use_bulk": True,
+        "skip_diff": True,
+        "force_init_instance": True,
+    },
+}
 
 
 def run(rows: int = 50_000, with_peer: bool = True) -> dict[str, dict[str, float]]:
@@ -32,7 +40,7 @@ def run(rows: int = 50_000, with_peer: bool = True) -> dict[str, dict[str, float
         }
         if with_peer:
             peer = [sys.executable, "-m", "benchmarks.files", "--peer", source]
-            commands = {"django-import-export": peer, **commands}
+            commands |= {name: [*peer, name] for name in PEERS}
         return {name: _timed(command, folder, rows) for name, command in commands.items()}
 
 
@@ -61,13 +69,13 @@ def _timed(command: list[str | Path], folder: Path, rows: int) -> dict[str, floa
     }
 
 
-def _peer(source: Path) -> None:
-    """One flat table, with the fastest settings that the peer's documentation gives."""
+def _peer(source: Path, name: str) -> None:
+    """Into one flat table, with no scoring, matching or audit."""
     import django
     from django.conf import settings
 
-    database = {"ENGINE": "django.db.backends.sqlite3", "NAME": source.with_name("peer.sqlite3")}
-    settings.configure(DATABASES={"default": database})
+    database = {"ENGINE": "django.db.backends.sqlite3", "NAME": source.with_name(name)}
+    settings.configure(DATABASES={"default": database}, INSTALLED_APPS=["import_export"])
     django.setup()
     import tablib
     from django.db import connection, models
@@ -80,19 +88,18 @@ def _peer(source: Path) -> None:
         return models.FloatField(null=True) if is_result else models.CharField(max_length=40)
 
     data = tablib.Dataset().load(source.read_text(), "csv")
-    meta = type("Meta", (), {"app_label": "peer"})
+    meta = type("Meta", (), {"app_label": "import_export"})
     fields = {name: column(name) for name in data.headers}
     flat = type("Flat", (models.Model,), {"__module__": __name__, "Meta": meta, **fields})
     with connection.schema_editor() as editor:
         editor.create_model(flat)
-    fast = {"use_bulk": True, "batch_size": 1000, "skip_diff": True, "force_init_instance": True}
-    resource = modelresource_factory(flat, meta_options=fast)()
+    resource = modelresource_factory(flat, meta_options=PEERS[name])()
     resource.import_data(data, raise_errors=True, use_transactions=True)
     assert flat.objects.count() == len(data)  # type: ignore[attr-defined]
 
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--peer"]:
-        _peer(Path(sys.argv[2]))
+        _peer(Path(sys.argv[2]), sys.argv[3])
     else:
         print(json.dumps(run(*map(int, sys.argv[1:2])), indent=2))

@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 import zlib
+from codecs import BOM_UTF16_LE
 from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
@@ -18,11 +19,12 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from scoring.problems import Problem
 
-MAX_BYTES = 300_000_000
+MAX_BYTES = 500_000_000
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 1_000
 MAX_UNPACKED_BYTES = 500_000_000
 MAX_CELLS = 20_000_000
+SAMPLE_BYTES = 2_000_000
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 _XLSX, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -45,7 +47,7 @@ class Table:
                 self._workbook = _workbook(file, is_zipped=signature == _XLSX)
                 self.sheets = self._workbook.sheet_names
             elif not encoding:
-                self.encoding = _encoding_of(file.read())
+                self.encoding = _encoding_of(_sample(file))
 
     def rows(self, sheet: str = "") -> Iterator[list[str]]:
         """Every row, empty ones too, so that the nth is the row that a spreadsheet numbers n."""
@@ -74,8 +76,9 @@ class Table:
                 text.seek(0)
                 if text.read(1) != "\ufeff":
                     text.seek(0)
+                lines = (line.replace("\0", "") for line in text)
                 for row in csv.reader(
-                    text, delimiter=delimiter, skipinitialspace=True, strict=True
+                    lines, delimiter=delimiter, skipinitialspace=True, strict=True
                 ):
                     yield row
                     number += 1
@@ -99,6 +102,14 @@ class Table:
 def _limit(amount: int, limit: int, message: str) -> None:
     if amount > limit:
         raise Problem(message % {"limit": f"{limit:,}"})
+
+
+def _sample(file: BinaryIO) -> bytes:
+    """The first run of whole lines that is not plain ASCII. All of a large file would not fit."""
+    sample = b""
+    while sample.isascii() and (block := file.read(SAMPLE_BYTES) + file.readline()):
+        sample = block
+    return sample + file.read(len(sample) % 2) if sample.startswith(BOM_UTF16_LE) else sample
 
 
 def _encoding_of(data: bytes) -> str:
@@ -164,4 +175,4 @@ def _text(cell: object) -> str:
     if isinstance(cell, float):
         # The 15 digits that a spreadsheet keeps: a longer ID shows as the damaged number it is.
         return f"{cell:.15G}"
-    return cell.date().isoformat() if isinstance(cell, datetime) else str(cell)
+    return cell.date().isoformat() if isinstance(cell, datetime) else str(cell).replace("\0", "")

@@ -6,6 +6,7 @@ from itertools import islice
 
 from django.db import transaction
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
 
 from gcscreen.clinics.access import Actor, Can
 from gcscreen.core.rows import reserve_ids
@@ -85,6 +86,7 @@ def listed_once(rows: list[HeldRow]) -> list[HeldRow]:
         known.add(row.fingerprint)
         if not row.is_open:
             row.fingerprint = ""
+            row.reason += " " + _("It was put on the list of unmatched results before.")
     return rows
 
 

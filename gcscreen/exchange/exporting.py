@@ -12,8 +12,7 @@ from gcscreen.exchange import history
 from gcscreen.exchange.columns import DERIVED, Subject, columns
 from gcscreen.screening import store
 from gcscreen.screening.course import Course
-from gcscreen.screening.history import play
-from gcscreen.screening.pathway import statuses
+from gcscreen.screening.pathway import play, statuses
 from gcscreen.screening.selection import Selection
 from gcscreen.screening.spool import CHUNK
 from scoring.fields import Record

@@ -1,6 +1,6 @@
 """What followed a screening, as one cell of JSON that another site can read back."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from datetime import date
 from typing import Any
 
@@ -101,7 +101,7 @@ def _is_sound(name: str, value: Any) -> bool:
         return isinstance(value, list) and set(value) <= {*FINDINGS, SUSPECTED_CANCER}
     if name.startswith(("atrophy_", "metaplasia_")):
         return value in range(4) and isinstance(value, int)
-    codes = {
+    codes: dict[str, Container[str]] = {
         "status": labels.REFERRAL_STATUSES,
         "reason": labels.CLOSURES,
         "vienna": VIENNA,

@@ -92,6 +92,7 @@ class Import:
                 reason=self.reason(outcome),
                 is_urgent=self.is_urgent(outcome),
                 values={name: value for name, value in row.record.items() if name in FIELDS},
+                corrects=self.source.corrects(row),
                 lines=lines,
             )
             with suppress(Problem):

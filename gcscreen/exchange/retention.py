@@ -3,10 +3,11 @@
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from gcscreen.exchange.models import DRAFTS, Batch, HeldRow
+from gcscreen.jobs.models import Job
 from gcscreen.screening.chart import Chart
 from scoring.fields import Record
 
@@ -14,9 +15,16 @@ DRAFTS_KEPT = timedelta(days=7)
 ROWS_KEPT = timedelta(days=30)
 
 
+def discard(batches: QuerySet[Batch]) -> None:
+    """Those that are not stored. Their jobs go too, since a failure may quote the file."""
+    drafts = batches.filter(state__in=DRAFTS)
+    Job.objects.filter(pk__in=list(drafts.values_list("job", flat=True))).delete()
+    drafts.delete()
+
+
 def forget_old(**_signal: Any) -> None:
     now = timezone.now()
-    Batch.objects.filter(state__in=DRAFTS, at__lt=now - DRAFTS_KEPT).delete()
+    discard(Batch.objects.filter(at__lt=now - DRAFTS_KEPT))
     old = HeldRow.objects.filter(is_open=False, batch__at__lt=now - ROWS_KEPT)
     old.filter(fingerprint="").delete()
     # What is left says only that the row was dealt with, should it be sent again.
@@ -26,16 +34,16 @@ def forget_old(**_signal: Any) -> None:
 def forget_patient(chart: Chart, **_signal: Any) -> None:
     """An upload cannot be edited, so each that awaits import and could hold the patient goes."""
     here = Q(clinic=chart.clinic) | Q(clinic=None)
-    Batch.objects.filter(here, state__in=DRAFTS).delete()
+    discard(Batch.objects.filter(here))
     known = [chart.details, *(case.inputs for case in chart.cases)]
-    known += [event.data["old"] for event in chart.events if event.kind == "details"]
+    known += [event.data.get("old", {}) for event in chart.events if event.kind == "details"]
     marks = {
         field: {record[field] for record in known if field in record}
         for field in ("patient_id", "national_id", "specimen_id", "name", "phone")
     }
     rows = HeldRow.objects.filter(here).values_list("id", "values").iterator()
     HeldRow.objects.filter(id__in=[id for id, values in rows if _is_about(values, marks)]).delete()
-    for mark in marks["name"] | marks["patient_id"]:
+    for mark in marks["name"] | {code for code in marks["patient_id"] if len(code) > 4}:
         Batch.objects.filter(clinics=chart.clinic, source__contains=mark).update(source="…")
 
 

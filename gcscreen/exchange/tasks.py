@@ -16,8 +16,11 @@ from scoring.problems import Problem
 from scoring.reading.flags import unread_input
 from scoring.reading.questions import Ambiguous
 
+MAX_NOTES = 20
+
 
 def start(task: Callable[..., None], batch: Batch, user_id: int | None, state: State) -> None:
+    Job.objects.filter(pk=batch.job_id or 0).delete()
     batch.state, batch.job = state, enqueue(task, user_id)
     batch.save()
 
@@ -44,7 +47,7 @@ def _preview(job: Job, batch: Batch) -> Import:
     with work.checked(partial(job.progress, step=_("Checking each row"))):
         rows = work.held_rows(with_samples=True)
     batch.columns = work.source.columns()
-    batch.remarks = [*map(unread_input, work.source.unused_inputs), *work.source.notes]
+    batch.remarks = [*map(unread_input, work.source.unused_inputs), *work.source.notes[:MAX_NOTES]]
     for key, (title, question) in work.source.questions.items():
         batch.questions[key] = [title, question.text, question.options]
     with transaction.atomic():

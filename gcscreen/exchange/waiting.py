@@ -25,6 +25,12 @@ def open_rows(actor: Actor) -> QuerySet[HeldRow]:
     return HeldRow.objects.filter(is_open=True, clinic__in=actor.clinic_ids(Can.ENTER_RESULTS))
 
 
+def discarded_rows(actor: Actor) -> QuerySet[HeldRow]:
+    """Those whose values are still kept, so that they can be put back."""
+    clinic_ids = actor.clinic_ids(Can.ENTER_RESULTS)
+    return HeldRow.objects.filter(status="discarded", clinic__in=clinic_ids).exclude(values={})
+
+
 def candidates(row: HeldRow, query: str = "") -> list[int]:
     """Screenings to offer: those that a search finds, or else those that resemble the row."""
     code, name, specimen = (
@@ -69,6 +75,12 @@ def attach(actor: Actor, row: HeldRow, screening_id: int) -> None:
 
 def discard(actor: Actor, row: HeldRow) -> None:
     _close(actor, row, "discarded")
+
+
+def restore(row: HeldRow) -> None:
+    HeldRow.objects.filter(pk=row.pk, status="discarded").update(
+        is_open=True, status="waiting", closed_by=None
+    )
 
 
 def match_again(actor: Actor, clinic_ids: Collection[int], but: Batch | None = None) -> int:

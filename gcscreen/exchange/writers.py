@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from gcscreen.exchange.columns import dictionary
 from scoring.kinds import Choice, Day, Kind, Number, Result
 from scoring.problems import Problem
-from scoring.reading.formulas import guard
+from scoring.reading.formulas import guard, unguard
 
 MAX_XLSX_ROWS = 100_000
 MAX_XLSX_CELL = 32_767
@@ -75,8 +75,5 @@ def _write_cell(sheet: Any, row: int, column: int, cell: str, kind: Kind) -> Non
         sheet.write_number(row, column, float(cell))
     elif len(cell) > MAX_XLSX_CELL:
         raise Problem(_("One patient's history is too long for an Excel cell. Choose CSV."))
-    elif cell.startswith("<r>"):
-        # The library would write such text into the workbook as its own XML.
-        sheet.write_rich_string(row, column, cell[0], cell[1], cell[2:])
     else:
-        sheet.write_string(row, column, cell)
+        sheet.write_string(row, column, cell if unguard(cell) == cell else guard(cell))

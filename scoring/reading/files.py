@@ -75,9 +75,10 @@ class Reading:
 
     def describe(self, problem: Problem) -> str:
         """A problem found later with a row's record, under the file's own name for the column."""
+        if not problem.field:
+            return str(problem)
         titles = (title for title, target in self.targets.items() if target == problem.field)
-        title = next(titles, problem.field)
-        return f"{title}: {problem}" if title else str(problem)
+        return f"{next(titles, problem.field)}: {problem}"
 
     def __iter__(self) -> Iterator[Row]:
         return by_screening(self._rows()) if self._tests else self._rows()

@@ -81,8 +81,9 @@ def test_blood_dated_after_the_visit_joins_it(import_file):
 def test_a_refused_row_with_an_alarm_symptom_comes_first_and_stays_in_sight(import_file):
     urgent = P | {"patient_id": "002", "symptoms": "haematemesis", "pg2": "0"}
     flags = ["--clinic", "A", "--create-clinics", "--skip-bad-rows"]
-    run = import_file(P | {"g17": "-1"}, urgent, flags=flags)
+    run = import_file(P | {"g17": "-1", "Ward": "3\0"}, urgent, flags=flags)
     assert run.err.startswith("Row 3: URGENT")
+    assert "Row 2: g17 “-1”: A result cannot be negative." in run.err
     assert HeldRow.objects.get(is_open=True).values["patient_id"] == "002"
 
 
@@ -123,3 +124,22 @@ def test_a_file_that_cannot_be_used_says_why(db, tmp_path, content, cause):
         (tmp_path / "in.csv").write_text(content)
     with pytest.raises(CommandError, match=cause):
         call_command("import_file", tmp_path / "in.csv")
+
+
+def test_an_hl7_file_is_matched_like_any_other(import_file, tmp_path):
+    import_file(QUESTIONNAIRE)
+    segments = [
+        r"MSH|^~\&|LAB|A|GC|A|20260402||ORU^R01|1|P|2.5.1",
+        "PID|1||001",
+        "OBR|1||S1|panel|||20260402" + "|" * 18 + "F",
+        "OBX|1|NM|2736-7^Pepsinogen I^LN||30|ng/mL|||||F",
+        "OBX|2|NM|2738-3^Pepsinogen II^LN||10|ng/mL|||||F",
+    ]
+    (tmp_path / "in.hl7").write_text("\r".join(segments))
+    assert "Changed: 1" in import_file(path=tmp_path / "in.hl7").out
+    assert scores() == [("001", 11, 16)]
+
+
+def test_other_peoples_messages_store_nothing(import_file, public):
+    for path in [*(public / "hl7v2").iterdir(), *(public / "fhir").iterdir()]:
+        assert "Nothing changed" in import_file(path=path).out, path

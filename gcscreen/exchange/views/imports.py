@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.core.pages import FormPage
-from gcscreen.exchange import batches, habits, tasks, waiting
+from gcscreen.exchange import batches, habits, retention, tasks, waiting
 from gcscreen.exchange.forms import MappingForm, UploadForm
 from gcscreen.exchange.models import DRAFTS, Batch, State, Upload
 from gcscreen.exchange.wording import STATUSES
@@ -95,7 +95,7 @@ def act(request: Request, pk: int) -> HttpResponse:
         if action == "undo" and batch.state != State.UNDONE:
             tasks.start(tasks.undo, batch, user_id, State.UNDOING)
     elif action == "discard":
-        batch.delete()
+        retention.discard(Batch.objects.filter(pk=pk))
         messages.success(request, _("The upload was discarded."))
         return redirect("imports")
     elif (form := MappingForm(batch, request.POST)).is_valid():

@@ -15,13 +15,18 @@ from scoring.problems import Problem
 def waiting_list(request: Request) -> HttpResponse:
     actor = request.actor
     if request.method == "POST":
-        count = waiting.match_again(actor, actor.clinic_ids(Can.ENTER_RESULTS))
-        messages.success(request, _("Rows that now match: %(count)d") % {"count": count})
+        if (chosen := request.POST.get("restore", "")).isdecimal():
+            row = get_object_or_404(waiting.discarded_rows(actor), pk=chosen[:18])
+            waiting.restore(row)
+        else:
+            count = waiting.match_again(actor, actor.clinic_ids(Can.ENTER_RESULTS))
+            messages.success(request, _("Rows that now match: %(count)d") % {"count": count})
         return redirect("waiting")
-    pages = Paginator(waiting.open_rows(actor).select_related("batch", "clinic"), PAGE_SIZE)
-    return render(
-        request, "exchange/waiting.html", {"page": pages.get_page(request.GET.get("page"))}
-    )
+    discarded = "discarded" in request.GET
+    rows = waiting.discarded_rows(actor) if discarded else waiting.open_rows(actor)
+    pages = Paginator(rows.select_related("batch", "clinic", "closed_by"), PAGE_SIZE)
+    context = {"page": pages.get_page(request.GET.get("page")), "discarded": discarded}
+    return render(request, "exchange/waiting.html", context)
 
 
 @requires(Can.ENTER_RESULTS)

@@ -75,6 +75,13 @@ def test_encodings(name, encoding):
     assert list(Table(text.encode(encoding)).rows())[1][1] == name
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "gbk"])
+def test_a_large_file_is_judged_where_it_stops_being_ascii(monkeypatch, encoding):
+    monkeypatch.setattr(tables, "SAMPLE_BYTES", 100)
+    text = "name,sex\n" + "Li,male\n" * 50 + "张伟,男\n" * 50
+    assert list(Table(text.encode(encoding)).rows())[-1] == ["张伟", "男"]
+
+
 def test_a_named_encoding():
     assert list(Table("性別\n男".encode("shift_jis"), "shift_jis").rows()) == [["性別"], ["男"]]
     with pytest.raises(Problem, match="encoding"):

@@ -65,7 +65,7 @@ class Command(SiteCommand):
     def report(self, work: Import) -> None:
         for outcome in work.set_aside:
             urgent = [str(wording.URGENT)] if work.is_urgent(outcome) else []
-            waits = [_("It waits for a person.")] if outcome.status == "waiting" else []
+            waits = [_("See the list of unmatched results.")] if outcome.status == "waiting" else []
             self.stderr.write(flags.about_row(outcome.ref, [*urgent, work.reason(outcome), *waits]))
         for remark in work.source.remarks():
             self.stderr.write(remark, style_func=str)

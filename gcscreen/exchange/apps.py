@@ -1,0 +1,13 @@
+from django.apps import AppConfig
+
+
+class ExchangeConfig(AppConfig):
+    name = "gcscreen.exchange"
+
+    def ready(self) -> None:
+        from gcscreen.exchange import retention
+        from gcscreen.jobs.signals import daily
+        from gcscreen.screening.identity import patient_erased
+
+        daily.connect(retention.forget_old)
+        patient_erased.connect(retention.forget_patient)

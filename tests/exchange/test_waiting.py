@@ -1,0 +1,89 @@
+from datetime import timedelta
+
+import pytest
+from django.urls import reverse
+from django.utils import timezone
+
+from gcscreen.exchange import retention
+from gcscreen.exchange.batches import store_records, undo_batch
+from gcscreen.exchange.models import Batch, HeldRow, Upload
+from gcscreen.screening.changes import Change
+from gcscreen.screening.identity import erase
+from tests.exchange.conftest import as_csv
+from tests.exchange.test_web_import import press, upload
+from tests.people import BLOOD, QUESTIONNAIRE, SYSTEM, P, chart_of, screen
+
+STRAY = BLOOD | {"specimen_id": "S9", "name": "张伟", "sex": "female"}
+
+
+def send(clinic, *records):
+    outcomes = store_records(SYSTEM, [Change(clinic.pk, each) for each in records], "Laboratory")
+    return [outcome.status for outcome in outcomes]
+
+
+@pytest.fixture
+def url(clinic):
+    send(clinic, STRAY)
+    return reverse("waiting_row", args=[HeldRow.objects.get().pk])
+
+
+def test_a_name_alone_never_matches_and_a_repeat_leaves_no_trace(clinic):
+    screen(clinic, QUESTIONNAIRE)
+    assert send(clinic, STRAY) == send(clinic, STRAY) == ["waiting"]
+    assert Batch.objects.count() == HeldRow.objects.count() == 1
+
+
+def test_a_person_attaches_it_and_undo_takes_it_back(url, clinic, sign_in):
+    screening, client = screen(clinic, QUESTIONNAIRE), sign_in("nurse")
+    assert "Differs from the result in: Sex<" in client.get(url).text
+    client.post(url, {"screening": screening.pk})
+    screening.refresh_from_db()
+    assert (screening.score_min, screening.score_max) == (11, 11)
+    assert chart_of(screening).details["sex"] == "male"
+    undo_batch(SYSTEM, Batch.objects.get())
+    screening.refresh_from_db()
+    assert (screening.score_min, screening.score_max) == (8, 16)
+
+
+def test_it_cannot_be_attached_or_seen_at_another_clinic(url, other_clinic, sign_in):
+    elsewhere = screen(other_clinic, QUESTIONNAIRE)
+    sign_in("nurse").post(url, {"screening": elsewhere.pk, "find": "001"})
+    assert HeldRow.objects.get().is_open
+    assert sign_in("nurse", other_clinic).get(url).status_code == 404
+
+
+def test_a_discarded_row_comes_back_only_when_put_back(url, clinic, sign_in):
+    client = sign_in("lab")
+    client.post(url, {"action": "discard"})
+    send(clinic, STRAY)
+    assert HeldRow.objects.get().closed_by == client.staff
+    assert "Every result has found" in client.get(reverse("waiting")).text
+    assert "Put back" in client.get(reverse("waiting") + "?discarded").text
+    client.post(reverse("waiting"), {"restore": HeldRow.objects.get().pk})
+    assert HeldRow.objects.get().is_open
+
+
+def test_matching_again_finds_a_patient_registered_since(url, clinic, sign_in):
+    screening = screen(clinic, QUESTIONNAIRE, specimen_id="S9", sex="female")
+    sign_in("nurse").post(reverse("waiting"))
+    screening.refresh_from_db()
+    assert screening.score_max == 7
+
+
+def test_erasure_reaches_uploads_and_rows_but_not_a_namesakes(clinic, sign_in):
+    screening, client = screen(clinic), sign_in("manager")
+    bad = [P | {"pg2": "0"}, P | {"patient_id": "002", "pg2": "0"}]
+    press(client, upload(client, as_csv(*bad, BLOOD | {"name": P["name"]})), "confirm")
+    upload(client, as_csv(P))
+    erase(SYSTEM, screening.patient_id)
+    assert [row.values["patient_id"] for row in HeldRow.objects.all()] == ["002"]
+    assert not Upload.objects.exists()
+
+
+def test_only_what_still_waits_is_kept_for_long(url, sign_in):
+    client = sign_in("manager")
+    press(client, upload(client, as_csv(P, P | {"patient_id": "002", "pg2": "0"})), "confirm")
+    upload(client, as_csv(P))
+    Batch.objects.update(at=timezone.now() - timedelta(days=31))
+    retention.forget_old()
+    assert (HeldRow.objects.get().values, Upload.objects.count()) == (STRAY, 0)

@@ -13,7 +13,10 @@ MENU: dict[Any, list[tuple[Any, str, Can]]] = {
     _("Clinic"): [
         (_("Worklists"), "home", Can.VIEW),
     ],
-    _("Programme"): [],
+    _("Programme"): [
+        (_("Dashboard"), "dashboard", Can.REPORT),
+        (_("Capacity planner"), "dashboard_capacity", Can.REPORT),
+    ],
     _("Data"): [
         (_("Import"), "imports", Can.IMPORT),
         (_("Unmatched results"), "waiting", Can.ENTER_RESULTS),

@@ -12,4 +12,5 @@ urlpatterns = [
     path("", include("gcscreen.operations.urls")),
     path("", include("gcscreen.followup.urls")),
     path("", include("gcscreen.exchange.urls")),
+    path("", include("gcscreen.reports.urls")),
 ]

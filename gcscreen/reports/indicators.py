@@ -94,6 +94,10 @@ DETECTION_WITH_HIGH_GRADE = Indicator(
 EARLY_SHARE = Indicator(
     _("Early share"),
     _("Cancers confined to mucosa or submucosa, of those with a recorded stage."), EARLY, STAGED)
+EARLY_OR_HIGH_GRADE = Indicator(
+    _("Early or high grade"),
+    _("High-grade neoplasia and early cancers, of high-grade neoplasia and all cancers."),
+    having(caught_early="yes"), DIAGNOSED)
 GASTROSCOPIES_AVOIDED = Indicator(
     _("Gastroscopies avoided"),
     _("Scored too low for referral and were not referred, of those with a settled recommendation. "

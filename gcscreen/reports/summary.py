@@ -29,6 +29,7 @@ _INDICATORS = {
     "cancers_per_1000": who.DETECTION_RATE,
     "cancers_and_high_grade_per_1000": who.DETECTION_WITH_HIGH_GRADE,
     "early_share": who.EARLY_SHARE,
+    "early_or_high_grade_share": who.EARLY_OR_HIGH_GRADE,
     "gastroscopies_avoided": who.GASTROSCOPIES_AVOIDED,
 }
 

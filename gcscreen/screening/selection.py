@@ -66,7 +66,11 @@ class Selection:
         return replace(self, where=self.where | both)
 
     def screenings(self) -> QuerySet[Screening]:
-        found = Screening.objects.filter(clinic__in=[clinic.pk for clinic in self.clinics])
+        ids = [clinic.pk for clinic in self.clinics]
+        return self.matching(Screening.objects.filter(clinic__in=ids))
+
+    def matching(self, found: QuerySet[Screening]) -> QuerySet[Screening]:
+        """Every limit but the clinics, for a caller who has narrowed those further."""
         limits = {
             "date__gte": self.first,
             "date__lte": self.last,

@@ -1,0 +1,120 @@
+"""The rule in subgroups, and the paper's Table 5."""
+
+from functools import reduce
+from operator import and_
+
+from django.utils.translation import gettext as _
+
+from gcscreen.reports import indicators as who
+from gcscreen.reports.census import HIDDEN
+from gcscreen.reports.groups import Group, having, known
+from gcscreen.reports.pages import curves
+from gcscreen.reports.pages.validation import caveats
+from gcscreen.reports.panels import Content, Panel, heading, row
+from gcscreen.reports.performance import outcomes, scored
+from gcscreen.reports.sheet import Sheet
+from gcscreen.reports.values import BLANK, Value
+from gcscreen.screening.dimension_labels import words_for
+from gcscreen.screening.profile import RANKED
+from scoring.evaluation import Estimate, compare_paired
+from scoring.rules.cai import AGE_BANDS, CAI
+from scoring.rules.study_tables import COMPARATOR_AUCS
+
+_PEOPLE = {"sex": ("female", "male"), "age_band": tuple(AGE_BANDS)}
+_CANCERS = {
+    "cancer_site": ("junctional", "non_junctional"),
+    "lauren_type": ("intestinal", "diffuse"),
+}
+# The same patients for every model.
+_COMPARED = reduce(and_, map(known, RANKED), who.EXACT_SCORE)
+
+
+def content(sheet: Sheet) -> Content:
+    return Content(panels=[_subgroups(sheet), *_comparators(sheet)], warnings=caveats(sheet))
+
+
+def _subgroups(sheet: Sheet) -> Panel:
+    rows = []
+    for dimension, levels in (_PEOPLE | _CANCERS).items():
+        name, words = words_for(dimension)
+        rows.append(heading(name, *[BLANK] * 6))
+        for level in levels:
+            group = having(**{dimension: level})
+            among, kind = (group, who.SCREENED) if dimension in _PEOPLE else (who.SCREENED, group)
+            rows.append(row(words[level], *_figures(sheet, among, kind)))
+    return Panel(
+        "subgroups",
+        _("The rule in subgroups"),
+        [
+            _("Subgroup"),
+            _("With a tier"),
+            _("Scoped"),
+            _("Cancers"),
+            _("AUC"),
+            _("Sensitivity"),
+            _("Specificity"),
+        ],
+        rows,
+        [
+            _("Each subgroup of people is weighted by its own share scoped in each tier."),
+            _(
+                "For a site or type, other cancers, and those not described, count as neither "
+                "cases nor controls."
+            ),
+            _("The AUC uses only screenings with an exact score."),
+        ],
+        _("The study found the rule weak for junctional and diffuse cancers."),
+        is_wide=True,
+    )
+
+
+def _figures(sheet: Sheet, among: Group, kind: Group) -> list[Value]:
+    accuracy, tiered = outcomes(sheet.census, among, kind=kind).accuracy(), among & who.TIERED
+    return [
+        *map(sheet.count, (tiered, tiered & who.SCOPED, tiered & who.CANCERS & kind)),
+        sheet.figure(scored(sheet.census, among, kind).auc(), "decimal"),
+        sheet.figure(accuracy["sensitivity"]),
+        sheet.figure(accuracy["specificity"]),
+    ]
+
+
+def _comparators(sheet: Sheet) -> list[Panel]:
+    census, rows, drawn = sheet.census, [], {}
+    for dimension, model in {"score": CAI, **RANKED}.items():
+        people, test = outcomes(census, _COMPARED, [dimension]), BLANK
+        if model is not CAI:
+            pairs = outcomes(census, _COMPARED, ["score", dimension])
+            # Rounded counts keep each model's curve, but not who is who between two models.
+            paired = compare_paired(pairs.counts, pairs.numbers("score"), pairs.numbers(dimension))
+            test = sheet.p(HIDDEN if census.is_rounded else paired)
+        printed = COMPARATOR_AUCS.get(dimension)
+        study = sheet.figure(Estimate(*printed), "decimal") if printed else BLANK
+        rows.append(row(model.name, sheet.figure(people.auc(dimension), "decimal"), test, study))
+        drawn[model.name] = curves.curve_of(people, dimension)
+    note = _(
+        "The same %(count)s screenings for every model, out of %(total)s; %(scoped)s were scoped "
+        "and %(cancers)s had cancer."
+    ) % {
+        "count": sheet.count(_COMPARED).text,
+        "total": sheet.count(who.SCREENED).text,
+        "scoped": sheet.count(_COMPARED & who.SCOPED).text,
+        "cancers": sheet.count(_COMPARED & who.CANCERS).text,
+    }
+    table = Panel(
+        "comparators",
+        _("Other models (the paper's Table 5)"),
+        [_("Model"), _("AUC here"), _("p against Cai's rule"), _("AUC in the study")],
+        rows,
+        [
+            _("DeLong's paired test, on screenings where every model gives one exact result."),
+            _(
+                "The ABC groups were made to predict later cancer, and are ranked here from A (0) "
+                "to D (3). No other model changes a recommendation."
+            ),
+        ],
+        note,
+    )
+    return [
+        table,
+        curves.roc_panel(sheet, "comparator_roc", _("ROC curves on the same patients"), drawn),
+    ]

@@ -1,0 +1,90 @@
+"""What a dashboard is written with: counts that link to their patients, and rates."""
+
+from functools import cached_property
+
+from django.http import QueryDict
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.utils.translation import gettext as _
+
+from gcscreen.clinics.access import Actor
+from gcscreen.reports import rates, values
+from gcscreen.reports.census import Census
+from gcscreen.reports.groups import Group
+from gcscreen.reports.indicators import Indicator, Unit
+from gcscreen.reports.small_counts import HIDDEN_BELOW
+from gcscreen.reports.values import Value
+from gcscreen.reports.wording import why_withheld
+from gcscreen.screening.selection import Selection
+from scoring.development.wording import show_p
+from scoring.evaluation import ChiSquared, Difference, Estimate, Figure, Reason, Withheld
+
+Query = dict[str, list[str]]
+
+
+class Sheet:
+    def __init__(
+        self, actor: Actor, selection: Selection, filters: Query, asked: QueryDict
+    ) -> None:
+        self.actor, self.census = actor, Census(actor, selection)
+        self.clinics = selection.clinics
+        # The filters, which every link carries, and the whole query string.
+        self.filters, self.asked = filters, asked
+        self._lists = reverse("dashboard_patients")
+        self._reasons: dict[Withheld, Value] = {}
+
+    def count(self, group: Group) -> Value:
+        return self.counted(self.census.count(group), self.list_url(group))
+
+    def counted(self, count: int, url: str = "") -> Value:
+        if self.census.is_rounded:
+            return Value(f"{count:,}", count) if count else Value(f"<{HIDDEN_BELOW}")
+        return Value(f"{count:,}", count, url if count else "")
+
+    def counts_by_clinic(self, group: Group) -> list[Value]:
+        url = self.list_url(group, clinic=[])
+        counts = zip(self.census.by_clinic(group), self._clinic_queries, strict=True)
+        return [self.counted(count, f"{url}&{clinic}") for count, clinic in counts]
+
+    def rate(self, indicator: Indicator) -> Value:
+        parts = self.count(indicator.numerator), self.count(indicator.among)
+        return self.share(*parts, indicator.unit)._replace(parts=parts)
+
+    def rates_by_clinic(self, indicator: Indicator) -> list[Value]:
+        counts = map(self.counts_by_clinic, (indicator.numerator, indicator.among))
+        return [
+            self.share(*pair, indicator.unit)._replace(parts=pair)
+            for pair in zip(*counts, strict=True)
+        ]
+
+    def share(self, part: Value, whole: Value, unit: Unit = "percent") -> Value:
+        """A rate whose counts are shown in other columns."""
+        counts = int(part.number or 0), int(whole.number or 0)
+        return self.figure(rates.estimate(self.census, *counts, unit), unit)
+
+    def figure(self, figure: Figure | float, unit: Unit = "percent") -> Value:
+        if isinstance(figure, Estimate):
+            return values.with_interval(figure, unit)
+        if not isinstance(figure, Withheld):
+            return values.number(figure, unit)
+        if figure not in self._reasons:
+            text = _("Withheld") if figure.reason == Reason.TOO_FEW_VERIFIED else "–"
+            self._reasons[figure] = Value(text, reason=why_withheld(figure, self.census.is_rounded))
+        return self._reasons[figure]
+
+    def p(self, test: Difference | ChiSquared | Withheld) -> Value:
+        return self.figure(test) if isinstance(test, Withheld) else Value(show_p(test.p), test.p)
+
+    def list_url(self, group: Group, **others: list[str]) -> str:
+        query = self.filters | group.query(self.census.today) | others
+        return f"{self._lists}?{urlencode(query, doseq=True)}"
+
+    def clinic_names(self) -> list[Value]:
+        """Each opens the overview of that clinic."""
+        url = f"{reverse('dashboard')}?{urlencode(self.filters | {'clinic': []}, doseq=True)}"
+        queries = zip(self.clinics, self._clinic_queries, strict=True)
+        return [Value(clinic.name, url=f"{url}&{query}") for clinic, query in queries]
+
+    @cached_property
+    def _clinic_queries(self) -> list[str]:
+        return [urlencode({"clinic": clinic.code}) for clinic in self.clinics]

@@ -1,0 +1,148 @@
+from functools import wraps
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse, JsonResponse, QueryDict
+from django.shortcuts import render
+from django.utils.http import content_disposition_header, urlencode
+from django.utils.translation import gettext as _
+
+from gcscreen.clinics.access import Can
+from gcscreen.clinics.requests import Request, requires
+from gcscreen.reports import indicators as who
+from gcscreen.reports import small_counts, summary
+from gcscreen.reports.forms import FILTERS, filter_fields
+from gcscreen.reports.lists import ScreeningIds
+from gcscreen.reports.pages import PAGES
+from gcscreen.reports.sheet import Sheet
+from gcscreen.screening.dimension_labels import described
+from gcscreen.screening.listing import PAGE_SIZE, listed
+from gcscreen.screening.selection import Selection
+from scoring.problems import Problem
+
+
+def reporting(view: Any) -> Any:
+    """For those who may report. A filter that cannot be read gets a page that says why."""
+
+    @requires(Can.REPORT)
+    @wraps(view)
+    def guarded(request: Request, **arguments: str) -> HttpResponse:
+        try:
+            return view(request, **arguments)
+        except Problem as problem:
+            context = {"problem": problem, **_filter_bar(request)}
+            return render(request, "reports/bad_filter.html", context, status=400)
+
+    return guarded
+
+
+@reporting
+def dashboard(request: Request, name: str) -> HttpResponse:
+    return render(
+        request,
+        "reports/dashboard.html",
+        _context(request, [name]) | {"name": name, "page": PAGES[name]},
+    )
+
+
+@reporting
+def whole_report(request: Request) -> HttpResponse:
+    names = [name for name in PAGES if name != "capacity"]
+    return render(request, "reports/whole.html", _context(request, names))
+
+
+@reporting
+def download(request: Request, name: str, table: str) -> HttpResponse:
+    panels = PAGES[name].content(_sheet(request)).panels if name in PAGES else ()
+    panel = next((panel for panel in panels if panel.name == table), None)
+    if panel is None:
+        raise Http404
+    # Excel reads a CSV as UTF-8 only when it starts with a byte-order mark.
+    return HttpResponse(
+        panel.csv().encode("utf-8-sig"),
+        "text/csv; charset=utf-8",
+        headers=_saved_as(f"{name}-{table}.csv"),
+    )
+
+
+@reporting
+def as_json(request: Request) -> HttpResponse:
+    figures = summary.report(request.actor, _sheet(request).census.selection)
+    return JsonResponse(figures, headers=_saved_as("report.json"), json_dumps_params={"indent": 2})
+
+
+@requires(Can.VIEW)
+@reporting
+def patients(request: Request) -> HttpResponse:
+    actor = request.actor
+    selection = Selection.from_query(actor, Can.REPORT, request.GET)
+    if small_counts.applies(actor, selection):
+        raise PermissionDenied
+    page = Paginator(ScreeningIds(selection), PAGE_SIZE).get_page(request.GET.get("page"))  # type: ignore[arg-type,var-annotated]
+    query = request.GET.copy()
+    query.pop("page", None)
+    context = {
+        "page": page,
+        "rows": listed(actor, page),
+        "total": f"{page.paginator.count:,}",
+        "scope": _scope(selection),
+        "show_clinic": len(selection.clinics) > 1,
+        "may_export": all(actor.can(Can.EXPORT, clinic.pk) for clinic in selection.clinics),
+        "list_query": query.urlencode(),
+        "filters": urlencode(_filters(request), doseq=True),
+    }
+    return render(request, "reports/patients.html", context)
+
+
+def _filters(request: Request) -> dict[str, list[str]]:
+    given = {name: [value for value in request.GET.getlist(name) if value] for name in FILTERS}
+    return {name: values for name, values in given.items() if values}
+
+
+def _sheet(request: Request) -> Sheet:
+    filters = _filters(request)
+    selection = Selection.from_query(
+        request.actor, Can.REPORT, QueryDict(urlencode(filters, doseq=True))
+    )
+    return Sheet(request.actor, selection, filters, request.GET)
+
+
+def _context(request: Request, names: list[str]) -> dict[str, Any]:
+    sheet = _sheet(request)
+    is_empty = "capacity" not in names and not sheet.census.count(who.SCREENED)
+    sections = (
+        [] if is_empty else [(name, PAGES[name], PAGES[name].content(sheet)) for name in names]
+    )
+    return {
+        **_filter_bar(request),
+        "pages": PAGES,
+        "kept_filters": [(name, each) for name, values in sheet.filters.items() for each in values],
+        "sections": sections,
+        "has_charts": any(panel.chart for *_, content in sections for panel in content.panels),
+        "is_rounded": sheet.census.is_rounded,
+        "scope": _scope(sheet.census.selection),
+        "today": sheet.census.today,
+    }
+
+
+def _filter_bar(request: Request) -> dict[str, Any]:
+    return {
+        "filter_fields": filter_fields(request.actor.clinics(Can.REPORT), request.GET),
+        "filters": urlencode(_filters(request), doseq=True),
+    }
+
+
+def _scope(selection: Selection) -> list[tuple[str, str]]:
+    clinics = selection.clinics
+    regions = {clinic.region for clinic in clinics}
+    where = [
+        (_("Clinic"), clinics[0].name) if len(clinics) == 1 else (_("Clinics"), str(len(clinics)))
+    ]
+    if len(regions) == 1 and any(regions):
+        where.append((_("Region"), regions.pop()))
+    return [*where, *described(selection)]
+
+
+def _saved_as(name: str) -> dict[str, Any]:
+    return {"Content-Disposition": content_disposition_header(True, name)}

@@ -12,6 +12,9 @@ from gcscreen.clinics.access import Can
 MENU: dict[Any, list[tuple[Any, str, Can]]] = {
     _("Clinic"): [
         (_("Worklists"), "home", Can.VIEW),
+        (_("New screening"), "intake", Can.REGISTER),
+        (_("Run of results"), "lab_run", Can.ENTER_RESULTS),
+        (_("Calculator"), "calculator", Can.VIEW),
     ],
     _("Programme"): [
         (_("Dashboard"), "dashboard", Can.REPORT),
@@ -22,7 +25,12 @@ MENU: dict[Any, list[tuple[Any, str, Can]]] = {
         (_("Unmatched results"), "waiting", Can.ENTER_RESULTS),
         (_("Export"), "export", Can.EXPORT),
     ],
-    _("Settings"): [],
+    _("Settings"): [
+        (_("Staff"), "staff", Can.MANAGE),
+        (_("Clinics"), "clinics", Can.MANAGE),
+        (_("Audit trail"), "clinic_audit", Can.MANAGE),
+        (_("Recall intervals"), "recall_intervals", Can.ADMINISTER),
+    ],
 }
 
 

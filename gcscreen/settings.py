@@ -64,6 +64,7 @@ INSTALLED_APPS = [
     "gcscreen.exchange.labs",
     "gcscreen.reports",
     "gcscreen.operations",
+    "gcscreen.demo",
 ]
 
 MIDDLEWARE = [
@@ -77,7 +78,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "gcscreen.accounts.gate.GateMiddleware",
     "gcscreen.clinics.requests.actor_middleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",

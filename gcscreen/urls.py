@@ -10,6 +10,8 @@ urlpatterns = [
     path("", include("gcscreen.clinics.urls")),
     path("", include("gcscreen.jobs.urls")),
     path("", include("gcscreen.operations.urls")),
+    path("", include("gcscreen.screening.urls")),
+    path("", include("gcscreen.trail.urls")),
     path("", include("gcscreen.followup.urls")),
     path("", include("gcscreen.exchange.urls")),
     path("", include("gcscreen.reports.urls")),

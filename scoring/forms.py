@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from scoring.fields import FIELDS, Field, Record, names_in
 from scoring.kinds import Choice, Choices, Day, Number, Result
 from scoring.problems import Problem
+from scoring.records import check_blood
 from scoring.rules import blood
 from scoring.rules.assessment import SAMPLE_QUESTIONS
 from scoring.wording import CAUTIONS
@@ -84,6 +85,18 @@ class Section(LayoutObject):
         )
 
 
+BLOOD = Section(_("Blood results"), *MAIN_RESULTS, hint=_("Leave blank if they are not back yet."))
+SAFETY_QUESTIONS = Section(_("Safety questions"), *SAFETY)
+QUESTIONS = (SAFETY_QUESTIONS, Section(_("Diet"), *DIET), BLOOD)
+MORE_QUESTIONS = Section(
+    _("More questions"), *LIFESTYLE, hint=_("Optional. They do not score."), folded=True
+)
+MORE_RESULTS = Section(
+    _("Specimen ID and other results"), *OTHER_RESULTS, hint=_("Optional."), folded=True
+)
+OPTIONAL = (MORE_QUESTIONS, MORE_RESULTS)
+
+
 def helper_for(*layout: Any) -> FormHelper:
     helper = FormHelper()
     helper.form_tag, helper.disable_csrf, helper.include_media = False, True, False
@@ -120,6 +133,10 @@ class RecordForm(forms.Form):
     def clean(self) -> None:
         if "fasting" not in self.fields or not blood.has_blood(self.record):
             return
+        try:
+            check_blood(self.record)
+        except Problem as problem:
+            self.add_error(problem.field, str(problem))
         for name in sorted(SAMPLE_QUESTIONS):
             if self.cleaned_data.get(name) == "":
                 self.add_error(name, _("Answer this for every blood result."))
@@ -127,10 +144,8 @@ class RecordForm(forms.Form):
             self.values.get(name, "") != self.initial.get(name, "") for name in blood.UNUSUAL_ABOVE
         )
         if is_new:
-            self.ask_to_confirm([CAUTIONS[code] for code in blood.unusual_values(self.record)])
-
-    def ask_to_confirm(self, doubts: list[str]) -> None:
-        ask_to_confirm(self, "confirm_values", _("I have checked these values"), doubts)
+            doubts = [CAUTIONS[code] for code in blood.unusual_values(self.record)]
+            ask_to_confirm(self, "confirm_values", _("I have checked these values"), doubts)
 
 
 def ask_to_confirm(form: forms.Form, name: str, label: "StrOrPromise", doubts: list[str]) -> None:
@@ -145,5 +160,5 @@ def ask_to_confirm(form: forms.Form, name: str, label: "StrOrPromise", doubts: l
         required=False,
     )
     form.helper.layout.insert(0, Section(_("Before you save"), name))  # type: ignore[attr-defined]
-    if form.data.get(name) != shown:
+    if form.data.get(form.add_prefix(name)) != shown:
         form.add_error(name, shown)

@@ -27,6 +27,11 @@ ACTIONS = {
     "incomplete": _("Complete the screening: the referral is not settled yet."),
 }
 QUESTIONS = {"cancer_now": _("Cancer now"), "cancer_later": _("Cancer later")}
+MODEL_NOTES = {
+    "murphy_relative_hazard": _(
+        "Against a person of the same age, sex and UreA level with none of its three markers."
+    ),
+}
 
 # fmt: off
 _CAUTIONS = {

@@ -31,6 +31,9 @@ class FormPage(FormView):
         """Store a valid form, and return the address to go to."""
         raise NotImplementedError
 
+    def show(self, form: Any, problem: Problem) -> None:
+        form.add_error(problem.field if problem.field in form.fields else None, str(problem))
+
     def post(self, request: Any, *args: Any, **kwargs: Any) -> HttpResponse:
         saved = Submission.objects.filter(pk=self._fingerprint()).first()
         if saved:
@@ -45,7 +48,7 @@ class FormPage(FormView):
                     submission.next_url = self.save(form)
                     submission.save(update_fields=["next_url"])
         except Problem as problem:
-            form.add_error(problem.field if problem.field in form.fields else None, str(problem))
+            self.show(form, problem)
             return self.form_invalid(form)
         if self.done:
             messages.success(self.request, self.done)

@@ -1,9 +1,21 @@
 from django.urls import path
-from django.views.generic import TemplateView
 
-page = TemplateView.as_view(template_name="base.html")
+from gcscreen.clinics.access import Can
+from gcscreen.clinics.requests import requires
+from gcscreen.followup import letters, lists
+from gcscreen.followup.intervals import Intervals
+from gcscreen.followup.pages import PAGES
+from gcscreen.followup.result import result
+from gcscreen.screening.pages import case_paths
+
 urlpatterns = [
-    path("", page, name="home"),
-    path("search/", page, name="search"),
-    path("screenings/<int:pk>/", page, name="screening"),
+    path("", lists.home, name="home"),
+    path("worklists/accept/", lists.accept_in_bulk, name="accept_in_bulk"),
+    path("worklists/<slug:name>/", lists.show_worklist, name="worklist"),
+    path("screenings/<int:pk>/", result, name="screening"),
+    path("screenings/<int:pk>/referral-letter/", letters.referral_letter, name="referral_letter"),
+    path("screenings/<int:pk>/result-sheet/", letters.result_sheet, name="result_sheet"),
+    path("paper-form/", letters.blank_questionnaire, name="blank_questionnaire"),
+    path("recall/", requires(Can.ADMINISTER)(Intervals.as_view()), name="recall_intervals"),
+    *case_paths(PAGES),
 ]

@@ -22,14 +22,15 @@ _IDENTITY = ("birth_date", "sex", "national_id")
 def amend(chart: Chart, case: Case | None, change: Change, today: date) -> tuple[Case, list[str]]:
     """Returns the screening, and the fields whose stored value was replaced."""
     values = change.values
-    is_own = case is not None and bool(change.screening_id or not ANSWERS.isdisjoint(values))
-    if case and not is_own:
+    has_answers = not ANSWERS.isdisjoint(values)
+    if case and not (change.screening_id or has_answers):
         values = _as_addition(case, values)
     held = {**case.inputs, **chart.details} if case else chart.details
     fresh = _fresh(held, values) if held else values
-    if change.seen is not None:
+    is_correction = case and (change.screening_id or (has_answers and ANSWERS & case.inputs.keys()))
+    if is_correction and change.seen is not None:
         _check_unseen_edits(held, change.seen, fresh)
-    elif not is_own:
+    elif not is_correction or {"name", "birth_date"} <= fresh.keys():
         fresh = _same_person(chart, fresh)
 
     details = with_resident_id(
@@ -94,7 +95,7 @@ def _same(name: str, first: str, second: str) -> bool:
 def _check_unseen_edits(held: Record, seen: Record, fresh: Record) -> None:
     for name in fresh:
         if not _same(name, held.get(name, ""), seen.get(name, "")):
-            message = _("Someone changed this to “%(value)s” while you had the form open.")
+            message = _("The record now holds “%(value)s” here, which this form did not show.")
             raise Problem(message % {"value": FIELDS[name].kind.show(held.get(name, ""))}, name)
 
 

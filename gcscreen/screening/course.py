@@ -47,6 +47,10 @@ class Course:
         return recommendation != self._current[0] or tier not in ("", self._current[1])
 
     @property
+    def is_in_error(self) -> bool:
+        return self.closure is not None and self.closure["reason"] == "in_error"
+
+    @property
     def has_open_referral(self) -> bool:
         return self.referral is not None and self.referral.status in OPEN_REFERRAL
 

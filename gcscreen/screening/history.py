@@ -1,40 +1,36 @@
 """What a patient's earlier records say about a later screening."""
 
+from datetime import date
+
 from django.utils.translation import gettext as _
 
-from gcscreen.screening.chart import Chart
+from gcscreen.screening.chart import Case, Chart
 from gcscreen.screening.course import Course
-from gcscreen.screening.pathway import Played
 from scoring.rules.facts import LIFELONG_EXCLUSIONS, RECENT_GASTROSCOPY_DAYS
 
 
-def play(chart: Chart) -> Played:
-    return [(case, Course(case)) for case in chart.cases]
+def known_history(earlier: list[Case], on: date) -> str:
+    """The exclusions that these screenings show on a day, joined by `|`."""
+    known: set[str] = set()
+    for case in earlier:
+        course = Course(case)
+        if course.is_in_error:
+            continue
+        known |= LIFELONG_EXCLUSIONS.intersection(case.inputs.get("exclusions", "").split("|"))
+        cancers = [course.cancer_date, *course.dates_of("oesophageal_cancer")]
+        if any(found and found <= on for found in cancers):
+            known.add("previous_cancer")
+        if any(0 < (on - exam.date).days < RECENT_GASTROSCOPY_DAYS for exam in course.exams):
+            known.add("recent_gastroscopy")
+    return "|".join(sorted(known))
 
 
 def carry_forward(chart: Chart) -> None:
     """Reassess where earlier records put a screening outside the rule, whatever was answered."""
     chart.cases.sort(key=lambda case: case.date)
     for index, case in enumerate(chart.cases):
-        known: set[str] = set()
-        for earlier in chart.cases[:index]:
-            course = Course(earlier)
-            if course.closure and course.closure["reason"] == "in_error":
-                continue
-            known |= LIFELONG_EXCLUSIONS.intersection(
-                earlier.inputs.get("exclusions", "").split("|")
-            )
-            cancers = [course.cancer_date, *course.dates_of("oesophageal_cancer")]
-            if any(found and found < case.date for found in cancers):
-                known.add("previous_cancer")
-            if any(
-                0 < (case.date - exam.date).days < RECENT_GASTROSCOPY_DAYS for exam in course.exams
-            ):
-                known.add("recent_gastroscopy")
-        history = "|".join(sorted(known))
+        history = known_history(chart.cases[:index], case.date)
         if history != case.inputs.get("known_history", ""):
             inputs = {**case.inputs, "known_history": history}
-            case.assess(
-                {name: value for name, value in inputs.items() if value},
-                _("From the patient's earlier records"),
-            )
+            known = {name: value for name, value in inputs.items() if value}
+            case.assess(known, _("From the patient's earlier records"))

@@ -92,3 +92,13 @@ class Tally(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["topic", "yearly", "clinic_id", "month"], name="tally_key")]
+
+
+class Questionnaire(models.Model):
+    """A link for a patient's own phone, then their answers until a nurse confirms them."""
+
+    token = models.CharField(max_length=32, unique=True)
+    clinic = models.ForeignKey(Clinic, models.CASCADE, related_name="+")
+    expires_at = models.DateTimeField()
+    answers = models.JSONField(null=True)
+    answered_at = models.DateTimeField(null=True)

@@ -31,6 +31,10 @@ class Status(NamedTuple):
     reason: str = ""
 
 
+def play(chart: Chart) -> Played:
+    return [(case, Course(case)) for case in chart.cases]
+
+
 def statuses(chart: Chart, played: Played, months: Months) -> list[Status]:
     """One for each of a patient's screenings, which must be in date order."""
     found = []
@@ -57,7 +61,7 @@ def _ended(chart: Chart, played: Played, index: int, status: Status) -> str:
         return ""
     if any(other.cancer_date and other.cancer_date >= case.date for _, other in played):
         return "cancer"
-    later = played[index + 1 :]
+    later = [each for each in played[index + 1 :] if not each[1].is_in_error]
     is_routine = status.step == "decision" and case.assessment.recommendation == "no_referral"
     if later and (status.step in _SCREENING_STEPS or is_routine):
         return "superseded"

@@ -1,5 +1,6 @@
 """A screening as the dashboards see it: one character for each dimension that they count by.
 
+A screening entered in error has a blank profile, which no figure, list or export includes.
 Changing a dimension or a topic needs a migration that calls `rebuild.rebuild`.
 """
 
@@ -104,6 +105,8 @@ class Counted(NamedTuple):
 
 def counted(case: Case, course: Course, status: Status, holds_cancer: bool) -> Counted:
     """`holds_cancer` marks the one screening under which the patient's cancer is counted."""
+    if course.is_in_error:
+        return Counted("", None)
     inputs, assessment = case.inputs, case.assessment
     referred_on = _referred_on(case, course)
     is_interval = holds_cancer and course.cancer_date not in course.dates_of("gastric_cancer")
@@ -120,7 +123,7 @@ def counted(case: Case, course: Course, status: Status, holds_cancer: bool) -> C
         assessment.tier,
         str(assessment.score) if assessment.tier and assessment.score is not None else "",
         status.step,
-        status.reason if status.reason in CHARACTERS["reason"] else "",
+        _reason(course, status),
         _FLAG[referred_on is not None],
         outcome,
         course.finding,
@@ -148,6 +151,13 @@ def _referred_on(case: Case, course: Course) -> date | None:
         return course.referred_on
     is_recommended = case.assessment.recommendation in FOR_GASTROSCOPY and not course.decision
     return case.date if is_recommended or course.exams else None
+
+
+def _reason(course: Course, status: Status) -> str:
+    """Why it ended, or why its referral did: a later recall must not hide that."""
+    if status.reason in CHARACTERS["reason"] and status.reason:
+        return status.reason
+    return course.referral.status if course.referral and not course.has_open_referral else ""
 
 
 def _waits(course: Course, referred_on: date | None) -> tuple[str, str]:

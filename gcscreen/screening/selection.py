@@ -77,6 +77,7 @@ class Selection:
             "referred_on__lte": self.referred_by,
             "since__lte": self.waiting_since,
         }
+        found = found.exclude(profile="")
         found = found.filter(**{lookup: day for lookup, day in limits.items() if day})
         for name, values in self.where.items():
             character = Substr("profile", list(DIMENSIONS).index(name) + 1, 1)

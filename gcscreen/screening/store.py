@@ -17,9 +17,9 @@ from gcscreen.patients.keys import name_key, phone_key
 from gcscreen.patients.models import Patient
 from gcscreen.screening import tally
 from gcscreen.screening.chart import Case, Chart, Event
-from gcscreen.screening.history import carry_forward, play
+from gcscreen.screening.history import carry_forward
 from gcscreen.screening.models import Entry, Screening
-from gcscreen.screening.pathway import Months, statuses
+from gcscreen.screening.pathway import Months, play, statuses
 from gcscreen.screening.profile import counted
 from scoring.rules.assessment import RECOMMENDATIONS, Assessment
 
@@ -130,7 +130,11 @@ def _patient_row(chart: Chart) -> tuple:
 def _screening_rows(chart: Chart, months: Months, movements: tally.Movements) -> Iterator[tuple]:
     clinic_id = chart.clinic.pk
     played = play(chart)
-    cancers = [(found, case.id) for case, course in played if (found := course.cancer_date)]
+    cancers = [
+        (found, case.id)
+        for case, course in played
+        if (found := course.cancer_date) and not course.is_in_error
+    ]
     holder = min(cancers)[1] if cancers else None
     for case in (*chart.cases, *chart.removed):
         if case.stored:

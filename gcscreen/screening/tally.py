@@ -74,6 +74,8 @@ class Movements:
     signs: list[int] = field(default_factory=list)
 
     def add(self, clinic_id: int, day: date, profile: str, sign: int) -> None:
+        if not profile:
+            return
         self.places.append(clinic_id << _MONTH_BITS | month_of(day))
         self.profiles.append(profile)
         self.signs.append(sign)

@@ -85,3 +85,7 @@ def worklist(name: str, clinic: Clinic) -> QuerySet[Screening]:
     """A clinic's own screenings on a list, and those referred to its endoscopy unit."""
     holds = WORKLISTS[name].holds(clinic.today())
     return Screening.objects.filter(Q(holds, clinic=clinic) | Q(holds, unit=clinic))
+
+
+def counts(names: list[str], clinic: Clinic) -> dict[str, int]:
+    return {name: worklist(name, clinic).count() for name in names}

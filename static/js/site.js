@@ -27,6 +27,16 @@ document.addEventListener("click", (event) => {
   }
 });
 
+// The server reads a birth date and sex from a resident ID; show them in the blank fields.
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  for (const { dataset } of target.querySelectorAll("[data-fills]")) {
+    for (const input of document.getElementsByName(dataset.fills)) {
+      if (input.type === "radio") input.checked = input.value === dataset.value;
+      else if (!input.value && input !== document.activeElement) input.value = dataset.value;
+    }
+  }
+});
+
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (key === "/" && !target.matches("input, textarea, select")) {

@@ -1,0 +1,1 @@
+"""A believable programme of synthetic patients, in a database of its own."""

@@ -1,0 +1,105 @@
+"""What happens to a synthetic person after screening. Every share and delay here is invented."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+from random import Random
+from typing import Any
+
+from gcscreen.screening.chart import Data, Event
+from scoring.rules.assessment import FOR_GASTROSCOPY
+
+_SEEN = {
+    "normal_or_non_atrophic": 66, "atrophic_gastritis": 22, "reflux_oesophagitis": 7,
+    "gastric_polyp": 3, "gastric_ulcer": 1, "duodenal_ulcer": 1,
+}  # fmt: skip
+_VIENNA = {"1": 930, "2": 10, "3": 52, "4.1": 8}
+
+
+class Story:
+    """Events in date order. It runs on past today; the caller keeps those that have happened."""
+
+    def __init__(self, random: Random, start: date, recommendation: str, has_cancer: bool) -> None:
+        self.random, self.day = random, start
+        self.recommendation, self.has_cancer = recommendation, has_cancer
+
+    def __iter__(self) -> Iterator[Event]:
+        chance = self.random.random
+        is_advised = self.recommendation in FOR_GASTROSCOPY
+        refers = is_advised or chance() < (0.12 if self.recommendation == "no_referral" else 0.9)
+        overrides = refers and self.recommendation == "no_referral"
+        decision = self._after(0, 5, "decision", refer=refers, overrides=overrides)
+        yield decision._replace(note="Synthetic reason" if refers and not is_advised else "")
+        if not refers:
+            if self.has_cancer and chance() < 0.15:
+                yield self._after(200, 700, "interval_cancer", **self._cancer(0.1))
+                yield self._after(7, 30, "treatment", treatment="surgery")
+            elif self.recommendation != "no_referral":
+                yield self._plan("screening")
+        elif chance() < 0.1:
+            yield self._after(2, 20, "referral", status="declined")
+            yield self._plan("screening")
+        else:
+            yield from self._referral()
+
+    def _referral(self) -> Iterator[Event]:
+        while True:
+            booking = self._after(
+                1, 3 if self.recommendation == "urgent" else 14, "referral", status="booked"
+            )
+            self.day += timedelta(
+                self.random.randint(2, 7 if self.recommendation == "urgent" else 35)
+            )
+            booking.data["appointment"] = self.day.isoformat()
+            yield booking
+            if self.random.random() > 0.14:
+                break
+            yield self._after(0, 0, "referral", status="missed")
+            yield self._after(2, 9, "call", outcome="no_answer", next=str(self.day + timedelta(14)))
+            if self.random.random() < 0.4:
+                yield self._after(20, 60, "closure", reason="unreachable")
+                return
+        yield from self._gastroscopy()
+
+    def _gastroscopy(self) -> Iterator[Event]:
+        seen = "suspected_cancer" if self.has_cancer else self._pick(_SEEN)
+        exam = self._after(
+            0, 0, "gastroscopy", seen=[seen], biopsies=["antrum", "angulus", "corpus"]
+        )
+        yield exam
+        vienna = "5" if self.has_cancer else self._pick(_VIENNA)
+        is_atrophic = seen == "atrophic_gastritis" or vienna != "1"
+        scores = {}
+        for site in ("antrum", "corpus"):
+            scores[f"atrophy_{site}"] = atrophy = self.random.choice((0, 1, 1, 2, 3)) * is_atrophic
+            scores[f"metaplasia_{site}"] = atrophy * (self.random.random() < 0.25)
+        cancer = self._cancer(0.4) if self.has_cancer else {}
+        yield self._after(
+            3, 12, "pathology", exam=exam.data["on"], vienna=vienna, **scores, **cancer
+        )
+        if self.has_cancer or vienna == "4.1":
+            is_advanced = cancer.get("cancer_stage") == "advanced"
+            yield self._after(
+                10, 45, "treatment", treatment="surgery" if is_advanced else "endoscopic"
+            )
+        elif seen.endswith(("polyp", "ulcer")) or self.recommendation in (
+            "urgent",
+            "clinician_review",
+        ):
+            yield self._plan("gastroscopy")
+
+    def _cancer(self, early_share: float) -> Data:
+        return {
+            "cancer_stage": "early" if self.random.random() < early_share else "advanced",
+            "cancer_site": self._pick({"junctional": 1, "non_junctional": 8}),
+            "lauren_type": self._pick({"intestinal": 6, "diffuse": 3, "mixed": 1}),
+        }
+
+    def _plan(self, action: str) -> Event:
+        return self._after(1, 15, "plan", action=action, due=str(self.day + timedelta(730)))
+
+    def _pick(self, weights: dict[str, int]) -> str:
+        return self.random.choices(list(weights), list(weights.values()))[0]
+
+    def _after(self, soonest: int, latest: int, kind: str, **data: Any) -> Event:
+        self.day += timedelta(self.random.randint(soonest, latest))
+        return Event(kind, {"on": self.day.isoformat(), **data})

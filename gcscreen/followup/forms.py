@@ -1,0 +1,155 @@
+"""Follow-up forms. Each cleans to the keyword arguments of its function in `events`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from gcscreen.clinics.models import Clinic
+from gcscreen.followup import options
+from gcscreen.screening import labels
+from gcscreen.screening.exams import CANCER_DETAILS
+from gcscreen.screening.forms import reason_field
+from scoring.fields import FIELDS, Field
+from scoring.forms import DeclaredField, RecordForm, Section, date_field
+from scoring.kinds import Choice, Choices
+from scoring.options import ANTIBODY
+
+
+def one_of(label: Any, answers: Mapping[str, Any], required: bool = True) -> DeclaredField:
+    return DeclaredField(Field("", "finding", Choice(answers), label), required=required)
+
+
+def any_of(label: Any, answers: Mapping[str, Any], required: bool = True) -> DeclaredField:
+    return DeclaredField(Field("", "finding", Choices(answers), label), required=required)
+
+
+def _score(label: Any) -> forms.TypedChoiceField:
+    choices = {"": _("Not scored"), **options.SCORES}
+    return forms.TypedChoiceField(label=label, choices=choices, coerce=int, required=False)
+
+
+def _codes(joined: str) -> list[str]:
+    return [code for code in joined.split("|") if code not in ("", "none")]
+
+
+class EventForm(RecordForm):
+    reason = reason_field()
+
+
+class UnitForm(EventForm):
+    unit = forms.TypedChoiceField(
+        label=_("Endoscopy unit"), coerce=int, empty_value=None, required=False
+    )
+
+    def offer_units(self, clinic: Clinic) -> None:
+        units = Clinic.objects.filter(Q(has_endoscopy=True) | Q(pk=clinic.pk))
+        self.fields["unit"].choices = list(units.values_list("pk", "name"))  # type: ignore[attr-defined]
+
+
+class DecisionForm(UnitForm):
+    basis = forms.CharField(widget=forms.HiddenInput)
+    refer = one_of(_("Decision"), options.DECISIONS)
+    sections = (Section(_("Decision"), "refer", "unit", "reason"),)
+
+    def clean_refer(self) -> bool:
+        return self.cleaned_data["refer"] == "refer"
+
+
+class AcknowledgementForm(EventForm):
+    basis = forms.CharField(widget=forms.HiddenInput)
+    sections = (Section(_("Note"), "reason"),)
+
+
+class BookingForm(UnitForm):
+    appointment = date_field(_("Appointment"), required=True)
+    sections = (Section(_("Appointment"), "appointment", "unit", "reason"),)
+
+
+class ReferralForm(EventForm):
+    status = one_of(
+        _("What happened"),
+        {
+            code: labels.REFERRAL_STATUSES[code]
+            for code in ("attended", "missed", "declined", "cancelled")
+        },
+    )
+    sections = (Section(_("Referral"), "status", "reason"),)
+
+
+class GastroscopyForm(EventForm):
+    on = date_field(FIELDS["gastroscopy_date"].label, required=True)
+    seen = any_of(_("Seen at gastroscopy"), options.SEEN)
+    biopsies = any_of(_("Biopsy sites"), options.BIOPSY_SITES)
+    sections = (Section(_("Gastroscopy"), "on", "seen", "biopsies", "reason"),)
+
+    def clean_seen(self) -> list[str]:
+        return _codes(self.cleaned_data["seen"])
+
+    def clean_biopsies(self) -> list[str]:
+        return _codes(self.cleaned_data["biopsies"])
+
+
+class PathologyForm(EventForm):
+    exam = forms.ChoiceField(label=FIELDS["gastroscopy_date"].label)
+    on = date_field(_("Report date"), required=True)
+    vienna = one_of(_("Revised Vienna category, in the stomach"), options.VIENNA)
+    hp = one_of(_("H. pylori on histology"), ANTIBODY, required=False)
+    also = any_of(_("Also found"), options.ALSO_FOUND, required=False)
+    atrophy_antrum = _score(_("Atrophy, antrum"))
+    atrophy_corpus = _score(_("Atrophy, corpus"))
+    metaplasia_antrum = _score(_("Metaplasia, antrum"))
+    metaplasia_corpus = _score(_("Metaplasia, corpus"))
+    sections = (
+        Section(_("Histology"), "exam", "on", "vienna", "hp", "also"),
+        Section(
+            _("Gastritis staging"),
+            "atrophy_antrum", "atrophy_corpus", "metaplasia_antrum", "metaplasia_corpus",
+            hint=_("OLGA and OLGIM follow from these scores."),
+        ),
+        Section(_("For a cancer"), *CANCER_DETAILS),
+        Section(_("Note"), "reason"),
+    )  # fmt: skip
+
+    def clean_also(self) -> list[str]:
+        return _codes(self.cleaned_data["also"])
+
+
+class IntervalCancerForm(EventForm):
+    on = date_field(_("Date of diagnosis"), required=True)
+    sections = (Section(_("Gastric cancer"), "on", *CANCER_DETAILS, "reason"),)
+
+
+class TreatmentForm(EventForm):
+    on = date_field(_("Date of treatment"), required=True)
+    treatment = one_of(_("Treatment"), options.TREATMENTS)
+    sections = (
+        Section(_("Treatment"), "on", "treatment", "reason"),
+        Section(
+            _("For a cancer"), *CANCER_DETAILS, hint=_("If the resection changes what was known.")
+        ),
+    )
+
+
+class PlanForm(EventForm):
+    action = one_of(_("Next step"), options.PLANS)
+    due = date_field(_("Due"))
+    sections = (Section(_("Next step"), "action", "due", "reason"),)
+
+
+class CallForm(EventForm):
+    outcome = one_of(_("Outcome"), options.CALL_OUTCOMES)
+    next = date_field(_("Next call"))
+    sections = (Section(_("Call"), "outcome", "next", "reason"),)
+
+
+class ClosureForm(EventForm):
+    closure = one_of(_("Why follow-up ends"), labels.CLOSURES)
+    sections = (Section(_("Close"), "closure", "reason"),)
+
+
+class RetractionForm(EventForm):
+    entry = forms.IntegerField(widget=forms.HiddenInput)
+    sections = (Section(_("Note"), "reason"),)

@@ -1,0 +1,115 @@
+"""Letters, each on one A4 page, in the patient's language."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils import translation
+from django.utils.translation import gettext_lazy as _
+
+from gcscreen.audit.models import Action
+from gcscreen.clinics.access import Can
+from gcscreen.clinics.models import Clinic
+from gcscreen.clinics.requests import Request, requires
+from gcscreen.followup.standing import Standing
+from gcscreen.screening.lookup import open_case
+from scoring import forms
+from scoring.explanation import Explanation
+from scoring.fields import FIELDS
+from scoring.options import SYMPTOMS
+from scoring.rules.assessment import ALARM_SYMPTOMS
+
+# fmt: off
+_MESSAGES = {
+    "urgent": (
+        _("You need a gastroscopy soon"),
+        _("You told us of a symptom that should be looked into without delay, whatever your score. "
+          "It does not mean that you have cancer.")),
+    "refer": (
+        _("We recommend a gastroscopy"),
+        _("A gastroscopy uses a thin camera to look inside your stomach. Most people who are "
+          "referred do not have cancer, and a cancer that is found early is easier to treat.")),
+    "review": (
+        _("A doctor will review your result"),
+        _("The screening score alone cannot tell what is best for you. We will let you know "
+          "whether you need a gastroscopy.")),
+    "incomplete": (
+        _("Your screening is not finished"),
+        _("We need a blood test or another answer before we can give you a result.")),
+    "low": (
+        _("You do not need a gastroscopy on this result"),
+        _("Your score puts you in the lower-risk group. Lower risk is not no risk: this check "
+          "misses some cancers, so watch for the symptoms below.")),
+    "doctor": (
+        _("Please follow your doctor's advice"),
+        _("Your doctor will explain your results and what happens next.")),
+}
+# fmt: on
+
+
+def _message(now: Standing) -> str:
+    """Only a low score that nothing else in the record outweighs is told as one."""
+    recommendation, step = now.case.assessment.recommendation, now.status.step
+    if now.course.has_open_referral or (step == "decision" and now.advice):
+        return "urgent" if recommendation == "urgent" else "refer"
+    is_plain = not now.course.exams and all(status.step == "closed" for _case, status in now.others)
+    is_unreviewed = step == "decision" and not now.is_routine
+    if recommendation == "no_referral" and is_plain and step in ("decision", "recall_screening"):
+        return "review" if is_unreviewed else "low"
+    if step in ("answers", "blood", "repeat_blood"):
+        return "incomplete"
+    return "review" if is_unreviewed else "doctor"
+
+
+def _letter(request: Request, pk: int, template: str) -> HttpResponse:
+    chart, case = open_case(request.actor, pk, audited_as=Action.PRINT)
+    now = Standing(chart, case)
+    context: dict[str, Any] = {
+        "chart": chart,
+        "case": case,
+        "now": now,
+        "clinic": chart.clinic,
+        "explanation": Explanation(case.inputs, case.assessment),
+        "alarm_symptoms": [code for code in SYMPTOMS if code in ALARM_SYMPTOMS],
+        "message": _MESSAGES[_message(now)],
+        "unit": Clinic.objects.filter(pk=now.course.unit_id or chart.clinic.pk).first(),
+        "decision": next((each for each in reversed(case.events) if each.kind == "decision"), None),
+    }
+    language = chart.details.get("language") or translation.get_language()
+    with translation.override(language):
+        return render(request, template if now.may_contact else "letters/withheld.html", context)
+
+
+@requires(Can.VIEW)
+def referral_letter(request: Request, pk: int) -> HttpResponse:
+    return _letter(request, pk, "letters/referral.html")
+
+
+@requires(Can.VIEW)
+def result_sheet(request: Request, pk: int) -> HttpResponse:
+    return _letter(request, pk, "letters/result_sheet.html")
+
+
+@requires(Can.VIEW)
+def blank_questionnaire(request: Request) -> HttpResponse:
+    person = (
+        "patient_id",
+        "name",
+        "national_id",
+        "phone",
+        "birth_date",
+        "sex",
+        "screening_date",
+        "consent",
+    )
+    sections = {
+        _("Patient"): person,
+        _("Safety questions"): forms.SAFETY,
+        _("Diet"): forms.DIET,
+        _("More questions"): forms.LIFESTYLE,
+        _("Blood sample"): ("specimen_id", "fasting", "g17_delayed"),
+    }
+    fields = [(title, [FIELDS[name] for name in names]) for title, names in sections.items()]
+    return render(
+        request, "letters/questionnaire.html", {"sections": fields, "clinic": request.clinic}
+    )

@@ -1,0 +1,169 @@
+"""A page for each thing that staff record after a screening."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from gcscreen.clinics.access import Can
+from gcscreen.followup import events, forms
+from gcscreen.followup.standing import Standing
+from gcscreen.screening.exams import Exam
+from gcscreen.screening.lookup import may
+from gcscreen.screening.pages import CasePage
+from gcscreen.screening.service import editing
+from scoring.explanation import Explanation
+from scoring.fields import FIELDS
+
+
+class EventPage(CasePage):
+    template_name = "followup/event.html"
+    record: Callable[..., None]
+    done = _("Saved.")
+
+    @cached_property
+    def now(self) -> Standing:
+        return Standing(self.chart, self.case)
+
+    @cached_property
+    def explanation(self) -> Explanation:
+        return Explanation(self.case.inputs, self.case.assessment)
+
+    @property
+    def amended_exam(self) -> Exam | None:
+        """The gastroscopy that `?exam=1` names, counting from the first."""
+        exams = dict(enumerate(self.now.course.exams, 1))
+        return next(
+            (exam for at, exam in exams.items() if str(at) == self.request.GET.get("exam")), None
+        )
+
+    def get_initial(self) -> dict[str, Any]:
+        unit = self.now.course.unit_id or self.chart.clinic.pk
+        return {"on": self.now.today.isoformat(), "basis": self.now.basis, "unit": unit}
+
+    def get_form(self, form_class: Any = None) -> Any:
+        form = super().get_form(form_class)
+        if isinstance(form, forms.UnitForm):
+            form.offer_units(self.chart.clinic)
+        return form
+
+    def save(self, form: forms.EventForm) -> str:
+        data = dict(form.cleaned_data)
+        note = data.pop("reason")
+        with editing(self.request.actor, [self.chart.key[1]]) as (chart,):
+            type(self).record(Standing(chart, chart.case(self.kwargs["pk"])), note, **data)
+        # A unit that hands a referral on can no longer see the patient.
+        return self.back_url if may(self.request.actor, Can.VIEW, chart) else reverse("home")
+
+
+class Decide(EventPage):
+    form_class, record, needs = forms.DecisionForm, events.decide, Can.DECIDE
+    title = _("Decide on gastroscopy")
+
+
+class Acknowledge(EventPage):
+    form_class, record, needs = forms.AcknowledgementForm, events.acknowledge, Can.DECIDE
+    title = _("Keep the present plan")
+
+
+class Book(EventPage):
+    form_class, record, needs = forms.BookingForm, events.book, Can.CONTACT
+    title = _("Book the gastroscopy")
+
+
+class UpdateReferral(EventPage):
+    form_class, record, needs = forms.ReferralForm, events.update_referral, Can.CONTACT
+    title = _("Attended, missed or ended")
+
+
+class RecordGastroscopy(EventPage):
+    form_class, record, needs = forms.GastroscopyForm, events.gastroscopy, Can.ENTER_FINDINGS
+    title = _("Record a gastroscopy")
+    intro = _("With biopsies, the finding becomes final when the pathology is entered.")
+
+    def get_initial(self) -> dict[str, Any]:
+        exam, referral = self.amended_exam, self.now.course.referral
+        if exam and exam.endoscopy:
+            return exam.endoscopy | {"biopsies": exam.endoscopy["biopsies"] or ["none"]}
+        booked = referral.appointment if referral else None
+        return {
+            "on": (exam.date if exam else min(booked or self.now.today, self.now.today)).isoformat()
+        }
+
+
+class RecordPathology(EventPage):
+    form_class, record, needs = forms.PathologyForm, events.pathology, Can.ENTER_FINDINGS
+    title = _("Enter pathology")
+
+    def get_initial(self) -> dict[str, Any]:
+        awaited = (exam for exam in self.now.course.exams if exam.awaits_pathology)
+        exam = self.amended_exam or next(awaited, None)
+        chosen = {"exam": exam.date.isoformat(), **(exam.pathology or {})} if exam else {}
+        return super().get_initial() | chosen
+
+    def get_form(self, form_class: Any = None) -> Any:
+        form = super().get_form(form_class)
+        days = [exam.date.isoformat() for exam in reversed(self.now.course.exams)]
+        form.fields["exam"].choices = [
+            (day, FIELDS["gastroscopy_date"].kind.show(day)) for day in days
+        ]
+        return form
+
+
+class RecordIntervalCancer(EventPage):
+    form_class, record, needs = forms.IntervalCancerForm, events.interval_cancer, Can.ENTER_FINDINGS
+    title = _("Cancer found elsewhere")
+    intro = _(
+        "A gastric cancer confirmed elsewhere or between rounds. It is reported as an interval "
+        "cancer."
+    )
+
+
+class RecordTreatment(EventPage):
+    form_class, record, needs = forms.TreatmentForm, events.treatment, Can.ENTER_FINDINGS
+    title = _("Record treatment")
+
+
+class SetPlan(EventPage):
+    form_class, record, needs = forms.PlanForm, events.plan, Can.DECIDE
+    title = _("Set the next step")
+
+
+class LogCall(EventPage):
+    form_class, record, needs = forms.CallForm, events.call, Can.CONTACT
+    title = _("Log a call")
+
+
+class Close(EventPage):
+    form_class, record, needs = forms.ClosureForm, events.close, Can.CONTACT
+    title = _("Close with a reason")
+    intro = _(
+        "The screening leaves the worklists. A new result, referral or finding brings it back."
+    )
+
+
+class Retract(EventPage):
+    form_class, record, needs = forms.RetractionForm, events.retract, Can.ENTER_FINDINGS
+    title = _("Retract an entry")
+    intro = _("It stays in the timeline, struck through, and no longer counts.")
+
+    def get_initial(self) -> dict[str, Any]:
+        return {"entry": self.request.GET.get("entry")}
+
+
+PAGES: dict[str, type[EventPage]] = {
+    "decide": Decide,
+    "acknowledge": Acknowledge,
+    "book": Book,
+    "referral": UpdateReferral,
+    "gastroscopy": RecordGastroscopy,
+    "pathology": RecordPathology,
+    "interval_cancer": RecordIntervalCancer,
+    "treatment": RecordTreatment,
+    "plan": SetPlan,
+    "call": LogCall,
+    "close": Close,
+    "retract": Retract,
+}

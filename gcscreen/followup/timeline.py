@@ -1,0 +1,136 @@
+"""A patient's history in words, newest first."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from gcscreen.clinics.models import Clinic, Staff
+from gcscreen.followup import options
+from gcscreen.followup.events import RETRACTABLE
+from gcscreen.screening import labels
+from gcscreen.screening.chart import Chart, Data, Event, standing
+from gcscreen.screening.course import day
+from gcscreen.screening.exams import CANCER_DETAILS, Exam
+from scoring.fields import FIELDS, Record
+from scoring.options import ANTIBODY, FINDINGS, RECOMMENDATIONS
+from scoring.rules.findings import STAGE_NAMES
+
+TITLES = {
+    "assessment": _("Assessed"),
+    "decision": _("Decision"),
+    "acknowledgement": _("Change seen by a clinician"),
+    "referral": _("Referral"),
+    "gastroscopy": _("Gastroscopy"),
+    "pathology": _("Pathology"),
+    "finding": _("Gastroscopy"),
+    "interval_cancer": _("Cancer found elsewhere"),
+    "treatment": _("Treatment"),
+    "plan": _("Next step"),
+    "call": _("Call"),
+    "closure": _("Closed"),
+    "retraction": _("Entry retracted"),
+    "details": _("Details corrected"),
+    "consent": _("Consent"),
+    "merge": _("Merged with another record"),
+    "erasure": _("Identifying details erased"),
+}
+# Key of an event's data: the words for its codes.
+_WORDS: dict[str, Mapping[Any, Any]] = {
+    "refer": {True: options.DECISIONS["refer"], False: options.DECISIONS["no_gastroscopy"]},
+    "overrides": {True: _("Overrides the rule")},
+    "status": labels.REFERRAL_STATUSES,
+    "seen": options.SEEN,
+    "finding": FINDINGS,
+    "vienna": options.VIENNA,
+    "also": options.ALSO_FOUND,
+    "treatment": options.TREATMENTS,
+    "action": options.PLANS,
+    "outcome": options.CALL_OUTCOMES,
+    "reason": labels.CLOSURES,
+    "given": {True: _("Given"), False: _("Withdrawn")},
+}
+_DATES = {"appointment": _("Appointment"), "due": _("Due"), "next": _("Next call")}
+
+
+@dataclass
+class Moment:
+    event: Event
+    on: date
+    title: Any
+    lines: list[str]
+    who: str
+    screening_id: int | None
+    is_retracted: bool
+
+    @property
+    def is_retractable(self) -> bool:
+        return self.event.kind in RETRACTABLE and not self.is_retracted
+
+
+def timeline(chart: Chart) -> list[Moment]:
+    logs = [(None, chart.events), *((case.id, case.events) for case in chart.cases)]
+    events = [event for _id, log in logs for event in log]
+    staff = Staff.objects.in_bulk({event.user_id for event in events} - {None})
+    units = Clinic.objects.in_bulk({event.data.get("unit") for event in events} - {None})
+    moments = []
+    for screening_id, log in logs:
+        live, inputs = {event.id for event in standing(log)}, None
+        for event in log:
+            data = event.data
+            on = day(data) if "on" in data else timezone.localdate(event.at)
+            if event.kind == "assessment":
+                on = on if inputs else day(data["inputs"], "screening_date")
+                result = str(RECOMMENDATIONS[data["result"]["recommendation"]])
+                lines, inputs = (
+                    [result, *_changes(inputs or data["inputs"], data["inputs"])],
+                    data["inputs"],
+                )
+            else:
+                lines = list(_lines(event.kind, data, units))
+            who = str(staff.get(event.user_id, ""))
+            is_retracted = event.id not in live
+            moments.append(
+                Moment(event, on, TITLES[event.kind], lines, who, screening_id, is_retracted)
+            )
+    return sorted(moments, key=lambda moment: (moment.on, moment.event.id), reverse=True)
+
+
+def _changes(old: Record, new: Record) -> Iterator[str]:
+    for name, field in FIELDS.items():
+        before, after = (field.kind.show(each.get(name, "")) for each in (old, new))
+        if before != after:
+            yield (
+                f"{field.label}: {before} → {after or '–'}" if before else f"{field.label}: {after}"
+            )
+
+
+def _lines(kind: str, data: Data, units: Mapping[int, Clinic]) -> Iterator[str]:
+    if kind in ("details", "merge"):
+        yield from _changes(data.get("old", {}), data.get("new", data))
+        return
+    for key, words in _WORDS.items():
+        codes = data[key] if isinstance(data.get(key), list) else [data.get(key)]
+        yield from (str(words[code]) for code in codes if code in words)
+    if data.get("biopsies"):
+        sites = ", ".join(str(options.BIOPSY_SITES[site]) for site in data["biopsies"])
+        yield f"{gettext('Biopsy sites')}: {sites}"
+    if kind == "pathology":
+        yield from staging(Exam(day(data), pathology=data))
+    if data.get("hp"):
+        yield f"{gettext('H. pylori on histology')}: {ANTIBODY[data['hp']]}"
+    yield from _changes({}, {name: data[name] for name in CANCER_DETAILS if name in data})
+    for key, label in _DATES.items():
+        if data.get(key):
+            yield f"{label}: {FIELDS['screening_date'].kind.show(data[key])}"
+    if data.get("unit") in units:
+        yield units[data["unit"]].name
+
+
+def staging(exam: Exam) -> list[str]:
+    stages = {"OLGA": exam.olga, "OLGIM": exam.olgim}
+    return [f"{name} {STAGE_NAMES[stage]}" for name, stage in stages.items() if stage is not None]

@@ -1,0 +1,91 @@
+"""Adding blood results to a screening, and correcting it."""
+
+import json
+from typing import Any
+
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from gcscreen.clinics.access import Can
+from gcscreen.screening import store
+from gcscreen.screening.changes import Change
+from gcscreen.screening.forms import BloodForm, CorrectionForm, EditForm
+from gcscreen.screening.pages import CasePage
+from gcscreen.screening.service import submit_one
+from scoring.fields import Record
+from scoring.problems import Problem
+from scoring.rules import blood
+
+# What the live panel needs to know beyond the blood form's own fields.
+_SCORED = ("age", "sex", "symptoms", "exclusions", "pickled_food", "fried_food", "known_history")
+
+
+class Correct(CasePage):
+    template_name = "screening/correct.html"
+    form_class: type[EditForm] = CorrectionForm
+    needs = Can.REGISTER
+    title = _("Correct this screening")
+    intro = _("The old values stay in the patient's timeline.")
+    done = _("Saved.")
+
+    @property
+    def stored(self) -> Record:
+        stored = self.case.inputs | self.chart.details
+        if "birth_date" in stored:
+            del stored["age"]
+        return stored
+
+    def get_initial(self) -> dict[str, Any]:
+        return self.stored
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return super().get_form_kwargs() | {"stored": self.stored}
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        context = super().get_context_data(**kwargs)
+        inputs, fields = self.case.inputs, context["form"].fields
+        unseen = {name: inputs[name] for name in _SCORED if name in inputs and name not in fields}
+        return context | {"for_panel": unseen}
+
+    def values(self, form: EditForm) -> Record:
+        return form.edits
+
+    def save(self, form: EditForm) -> str:
+        seen, note = form.cleaned_data["seen"], form.cleaned_data["reason"]
+        change = Change(self.chart.clinic.pk, self.values(form), 0, self.case.id, seen, note)
+        try:
+            submit_one(self.request.actor, change)
+        except Problem as problem:
+            self._show_as_seen(form, seen, problem.field)
+            raise
+        return self.back_url
+
+    def _show_as_seen(self, form: EditForm, seen: Record, name: str) -> None:
+        """Once a conflict has been shown, saving again is a choice to overwrite."""
+        if name in form.edits:
+            (chart,) = store.load([self.chart.key[1]])
+            now = chart.case(self.kwargs["pk"]).inputs | chart.details
+            form.data = self.request.POST.copy()
+            form.data["seen"] = json.dumps(seen | {name: now.get(name, "")})
+
+
+class EnterBlood(Correct):
+    form_class = BloodForm
+    needs = Can.ENTER_RESULTS
+    title = _("Enter blood results")
+    intro = _("Type results as the laboratory prints them, with any < or > sign.")
+
+
+class RepeatBlood(EnterBlood):
+    title = _("Enter a repeat sample")
+    intro = _("Results that were set aside are left blank, and stay in the timeline.")
+
+    def get_initial(self) -> dict[str, Any]:
+        spent = {*blood.set_aside(self.case.inputs), *blood.SPOILED_BY, "specimen_id"}
+        kept = {name: value for name, value in self.stored.items() if name not in spent}
+        return kept | {"reason": gettext("Repeat sample")}
+
+    def values(self, form: EditForm) -> Record:
+        """A result that came out the same as before is still a new result."""
+        spoiled = blood.set_aside(self.case.inputs)
+        return form.edits | {name: value for name, value in form.record.items() if name in spoiled}

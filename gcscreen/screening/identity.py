@@ -1,0 +1,104 @@
+"""Merging two records of one person, and erasing who a patient is."""
+
+import orjson
+from django.db import transaction
+from django.dispatch import Signal
+from django.utils.translation import gettext as _
+
+from gcscreen.audit.models import Action
+from gcscreen.clinics.access import Actor
+from gcscreen.patients.models import Patient
+from gcscreen.screening import store
+from gcscreen.screening.amending import personalised
+from gcscreen.screening.chart import Case, Chart
+from gcscreen.screening.models import Entry, Screening
+from scoring.fields import FIELDS, Record
+from scoring.problems import Problem
+from scoring.records import check_blood
+
+# Sent in the erasure's transaction with `chart` as it was, for apps that hold copies.
+patient_erased = Signal()
+
+_IDENTIFYING = {name for name, field in FIELDS.items() if field.identifying}
+_LISTS = ("symptoms", "exclusions")
+
+
+@transaction.atomic
+def merge(actor: Actor, kept_id: int, other_id: int, note: str) -> None:
+    """Move everything to the kept record. The other's ID still leads to it."""
+    kept, other = _load(kept_id, other_id)
+    if kept.merged_into or other.merged_into or kept.is_erased or other.is_erased:
+        raise Problem(_("One of these records has been merged or erased."))
+    twins = [
+        (mine, theirs) for mine in kept.cases for theirs in other.cases if mine.date == theirs.date
+    ]
+    combined = {mine.id: _combined(mine, theirs) for mine, theirs in twins}
+    for mine, theirs in twins:
+        Entry.objects.filter(patient=other_id, screening=theirs.id).update(screening=mine.id)
+        Screening.objects.filter(patient=other_id, date=theirs.date).delete()
+    Entry.objects.filter(patient=other_id).update(patient=kept_id)
+    Screening.objects.filter(patient=other_id).update(patient=kept_id)
+    Patient.objects.filter(merged_into=other_id).update(merged_into=kept_id)
+
+    kept, other = _load(kept_id, other_id)
+    other.merged_into, other.removed = kept_id, [theirs for _mine, theirs in twins]
+    kept.add("merge", other.details, note)
+    kept.details = other.details | kept.details
+    for case in kept.cases:
+        inputs = personalised(combined.get(case.id, case.inputs), kept.details)
+        if inputs != case.inputs:
+            case.assess(inputs, note)
+    store.save([kept, other], actor.user_id, Action.MERGE)
+
+
+def _load(*patient_ids: int) -> list[Chart]:
+    charts = {chart.id: chart for chart in store.load(patient_ids, lock=True)}
+    return [charts[id] for id in patient_ids]
+
+
+def _combined(mine: Case, theirs: Case) -> Record:
+    """One visit, entered twice. A symptom on either counts; any other difference needs a person."""
+    inputs = theirs.inputs | mine.inputs
+    for name in (mine.inputs.keys() & theirs.inputs.keys() & FIELDS.keys()) - {
+        "age",
+        "sex",
+        "specimen_id",
+    }:
+        field, first, second = FIELDS[name], mine.inputs[name], theirs.inputs[name]
+        if name in _LISTS:
+            inputs[name] = field.parse(
+                "|".join({*f"{first}|{second}".split("|")} - {"none"}) or "none"
+            )
+        elif not field.kind.same(first, second):
+            message = _(
+                "Both have a screening on one day, and they differ on “%(field)s”. Correct one "
+                "first."
+            )
+            raise Problem(message % {"field": field.label})
+    check_blood(inputs)
+    return inputs
+
+
+@transaction.atomic
+def erase(actor: Actor, patient_id: int) -> None:
+    """Remove identifying details and all free text, from history too. The figures stay."""
+    aliases = Patient.objects.filter(merged_into=patient_id).values_list("id", flat=True)
+    patient_ids = [patient_id, *aliases]
+    for chart in store.load(patient_ids, lock=True):
+        patient_erased.send(Chart, chart=chart)
+    entries = list(Entry.objects.filter(patient=patient_id))
+    for entry in entries:
+        data = {} if entry.kind in ("details", "merge") else orjson.loads(entry.data)
+        if "inputs" in data:
+            data["inputs"] = _anonymous(data["inputs"])
+        entry.data, entry.note = orjson.dumps(data).decode(), ""
+    Entry.objects.bulk_update(entries, ["data", "note"])
+    charts = store.load(patient_ids)
+    for chart in charts:
+        chart.details = _anonymous(chart.details) | {"patient_id": f"erased-{chart.id}"}
+        chart.add("erasure", {})
+    store.save(charts, actor.user_id, Action.ERASE)
+
+
+def _anonymous(record: Record) -> Record:
+    return {name: value for name, value in record.items() if name not in _IDENTIFYING}

@@ -1,0 +1,105 @@
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from gcscreen.audit.log import audit
+from gcscreen.audit.models import Action
+from gcscreen.clinics.access import Can
+from gcscreen.patients.models import Patient
+from gcscreen.screening.forms import reason_field
+from gcscreen.screening.identity import erase, merge
+from gcscreen.screening.intake import describe
+from gcscreen.screening.pages import CasePage
+from gcscreen.screening.service import editing
+from scoring.fields import FIELDS
+from scoring.forms import DeclaredField, RecordForm, Section, ask_to_confirm
+from scoring.problems import Problem
+
+
+class MergeForm(RecordForm):
+    other = DeclaredField(
+        FIELDS["patient_id"], label=_("Patient ID of the other record"), required=True
+    )
+    reason = reason_field()
+    sections = (Section(_("The duplicate"), "other", "reason"),)
+
+
+class Merge(CasePage):
+    form_class = MergeForm
+    needs = Can.MANAGE
+    title = _("Merge a duplicate")
+    intro = _(
+        "Its screenings, results and calls move here. Where details differ, this record's stay. A"
+        " merge cannot be undone."
+    )
+    submit = _("Merge")
+    done = _("The records are merged.")
+
+    def form_valid(self, form: MergeForm) -> HttpResponse:
+        others = Patient.objects.filter(clinic=self.chart.clinic, merged_into=None).exclude(
+            pk=self.chart.key[1]
+        )
+        if other := others.filter(code=form.cleaned_data["other"]).first():
+            self.other_id = other.pk
+            audit(self.request.actor.user_id, Action.LIST, [(other.clinic_id, other.pk)])
+            doubt = gettext("This ID belongs to %(patient)s.") % {"patient": describe(other)}
+            ask_to_confirm(form, "confirm_identity", _("It is the same person"), [doubt])
+        else:
+            form.add_error("other", _("No other patient of this clinic has this ID."))
+        return self.form_invalid(form) if form.errors else super().form_valid(form)
+
+    def save(self, form: MergeForm) -> str:
+        merge(self.request.actor, self.chart.key[1], self.other_id, form.cleaned_data["reason"])
+        return self.back_url
+
+
+class EraseForm(forms.Form):
+    patient_id = DeclaredField(
+        FIELDS["patient_id"], label=_("Type the patient ID to confirm"), required=True
+    )
+
+
+class Erase(CasePage):
+    form_class = EraseForm
+    needs = Can.ADMINISTER
+    title = _("Erase identifying details")
+    intro = _(
+        "Name, IDs, phone, birth date and all free text are removed, from the history too, and "
+        "follow-up ends. Results stay in the figures. This cannot be undone."
+    )
+    submit = _("Erase for good")
+    done = _("The details are erased.")
+
+    def save(self, form: EraseForm) -> str:
+        if form.cleaned_data["patient_id"] != self.chart.details["patient_id"]:
+            raise Problem(gettext("This is not this patient's ID."), "patient_id")
+        erase(self.request.actor, self.chart.key[1])
+        return self.back_url
+
+
+class ConsentForm(forms.Form):
+    consent = DeclaredField(FIELDS["consent"], required=True)
+    reason = reason_field()
+
+
+class Consent(CasePage):
+    form_class = ConsentForm
+    needs = Can.REGISTER
+    title = _("Change consent")
+    intro = _(
+        "Withdrawal stops calls, letters and recall. Pathology and treatment stay on the "
+        "clinician's lists."
+    )
+    done = _("Saved.")
+
+    def save(self, form: Any) -> str:
+        data = {
+            "on": str(self.chart.clinic.today()),
+            "given": form.cleaned_data["consent"] == "yes",
+        }
+        with editing(self.request.actor, [self.chart.key[1]]) as (chart,):
+            chart.add("consent", data, form.cleaned_data["reason"])
+        return self.back_url

@@ -1,0 +1,62 @@
+"""Scoring a form without storing it: the calculator page, and the panel beside any such form."""
+
+from contextlib import suppress
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from scoring import forms
+from scoring.comparison import compare
+from scoring.explanation import Explanation
+from scoring.fields import FIELDS, Record
+from scoring.problems import Problem
+from scoring.records import age_of, check_blood, with_resident_id
+from scoring.rules.assessment import assess
+from scoring.rules.facts import facts_of
+
+# Facts about the patient or clinic that a page passes along, and the field that each is like.
+CONTEXT = {"known_history": "exclusions", "hp_cut_off": "hp_igg_other"}
+
+
+class CalculatorForm(forms.RecordForm):
+    sections = (forms.Section(_("Person"), "age", "sex"), *forms.QUESTIONS, *forms.OPTIONAL)
+    required = ("age", *forms.SAFETY)
+
+
+def calculator(request: HttpRequest) -> HttpResponse:
+    form = CalculatorForm(request.POST or None)
+    context: dict[str, Any] = {"form": form}
+    if form.is_valid():
+        context["explanation"] = Explanation(form.record, assess(form.record))
+        context["comparisons"] = compare(facts_of(form.record))
+    return render(request, "scoring/calculator.html", context)
+
+
+@require_POST
+def preview(request: HttpRequest) -> HttpResponse:
+    """The score so far. A value that cannot be read yet counts as not known."""
+    record: Record = {}
+    for name in request.POST.keys() & {*FIELDS, *CONTEXT}:
+        texts = request.POST.getlist(name)
+        # With "none" ticked beside a symptom, the symptom counts.
+        text = "|".join(texts if texts == ["none"] else (each for each in texts if each != "none"))
+        with suppress(Problem):
+            if value := FIELDS[CONTEXT.get(name, name)].parse(text):
+                record[name] = value
+    context: dict[str, Any] = {}
+    try:
+        filled = with_resident_id(record)
+        context["from_id"] = {name: filled[name] for name in filled.keys() - record.keys()}
+        record = filled
+        check_blood(record)
+    except Problem as problem:
+        context["problem"] = problem
+    with suppress(Problem):
+        record["age"] = age_of(record)
+    result = assess(record)
+    is_unsafe = result.recommendation == "no_referral" and "safety_not_asked" in result.cautions
+    context |= {"explanation": Explanation(record, result), "awaits_safety": is_unsafe}
+    return render(request, "scoring/panel.html", context)

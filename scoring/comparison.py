@@ -1,0 +1,72 @@
+"""What the other models say of one person, for pages and the API."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from scoring.options import TIERS
+from scoring.rules.comparators import COMPARATORS
+from scoring.rules.model import Facts, Model, Span
+from scoring.wording import MODEL_NOTES, QUESTIONS
+
+
+class Comparison(NamedTuple):
+    key: str
+    model: Model
+    is_local: bool
+    span: Span | None
+    # An ABC group, for a model of groups.
+    group: str
+
+    @property
+    def name(self) -> str:
+        return self.model.name if self.is_local else _(self.model.name)
+
+    @property
+    def note(self) -> object:
+        return self.model.citation if self.is_local else MODEL_NOTES.get(self.key, "")
+
+    @property
+    def question(self) -> object:
+        return QUESTIONS[self.model.question]
+
+    @property
+    def tier(self) -> str:
+        return self.model.tier(self.span) if self.span else ""
+
+    @property
+    def result(self) -> str:
+        """Blank where nothing can be said."""
+        if self.model.kind == "groups":
+            return self.group
+        if self.span is None or not all(map(math.isfinite, self.span)):
+            return ""
+        return span_text(self.span, ".2f" if self.model.kind == "linear" else "g")
+
+    @property
+    def reading(self) -> str:
+        """The result in the model's own terms: its tier, threshold and risk."""
+        if not self.span or not self.result:
+            return ""
+        words = [str(TIERS.get(self.tier, self.tier))]
+        if (is_positive := self.model.is_positive(self.span)) is not None:
+            words.append(_("Above its threshold") if is_positive else _("Not above its threshold"))
+        if risk := self.model.risk(self.span):
+            figures = {"risk": span_text(risk, ".1%"), "years": f"{self.model.horizon_years:g}"}
+            words.append(_("%(risk)s in %(years)s years") % figures)
+        return " · ".join(filter(None, words))
+
+
+def compare(facts: Facts, local_models: Iterable[Model] = ()) -> list[Comparison]:
+    published = [(key, model, False) for key, model in COMPARATORS.items()]
+    local = [(f"{model.name} {model.version}", model, True) for model in local_models]
+    return [
+        Comparison(key, model, is_local, model.result(facts), str(facts.get(key) or ""))
+        for key, model, is_local in published + local
+    ]
+
+
+def span_text(span: Span, spec: str = "g") -> str:
+    return "–".join(dict.fromkeys(format(end, spec) for end in span))

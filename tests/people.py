@@ -1,5 +1,6 @@
 """Staff and patients for tests."""
 
+from gcscreen.accounts import second_factor
 from gcscreen.clinics.access import Actor
 from gcscreen.clinics.models import Membership, Staff
 from gcscreen.screening import store
@@ -34,15 +35,19 @@ P = QUESTIONNAIRE | BLOOD
 
 
 def make_staff(role, clinic):
-    """A clinic of None means every clinic."""
+    """A clinic of None means every clinic, which an administrator always has."""
     username = f"{role}{Staff.objects.count()}"
     staff = Staff.objects.create_user(username, password=PASSWORD, name=f"Test {role}")
+    clinic = None if role == "administrator" else clinic
     Membership.objects.create(staff=staff, clinic=clinic, role=role)
     return staff
 
 
 def force_sign_in(client, staff):
     client.force_login(staff, "django.contrib.auth.backends.ModelBackend")
+    session = client.session
+    session[second_factor.PASSED] = True
+    session.save()
 
 
 def screen(clinic, base=P, **values):

@@ -1,5 +1,4 @@
 from django.db import models
-from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from gcscreen.clinics.models import Clinic, Role, Staff
@@ -23,9 +22,6 @@ class Draft(models.Model):
     was_sent = models.BooleanField()
     at = models.DateTimeField(auto_now_add=True)
 
-    def get_absolute_url(self) -> str:
-        return reverse("draft", args=[self.pk]) if self.was_sent else self.path
-
 
 class AccessChange(models.Model):
     """Who changed someone's access."""
@@ -38,6 +34,7 @@ class AccessChange(models.Model):
         APP_ADDED = "app_added", _("Authenticator app set up")
         APP_REMOVED = "app_removed", _("Authenticator app removed")
         UNLOCKED = "unlocked", _("Unlocked")
+        RENAMED = "renamed", _("Name corrected")
         LEFT = "left", _("Account closed")
         RETURNED = "returned", _("Account reopened")
 

@@ -37,3 +37,7 @@ def too_many_requests(request: HttpRequest, seconds: int) -> HttpResponse:
     response = render(request, "accounts/too_many.html", {"minutes": -(-seconds // 60)}, status=429)
     response["Retry-After"] = seconds
     return response
+
+
+def forget_old(**_: object) -> None:
+    RateCount.objects.filter(ends__lt=time.time()).delete()

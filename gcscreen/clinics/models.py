@@ -61,6 +61,10 @@ class Staff(AbstractUser):
     def __str__(self) -> str:
         return self.name or self.username
 
+    @property
+    def is_key(self) -> bool:
+        return self.username.startswith(KEY_PREFIX)
+
 
 def people() -> models.QuerySet[Staff]:
     """Staff, without the rows that stand for API keys."""
@@ -81,6 +85,10 @@ class Membership(models.Model):
                 fields=["staff", "role"],
                 condition=models.Q(clinic=None),
                 name="one_programme_membership",
+            ),
+            models.CheckConstraint(
+                condition=models.Q(clinic=None) | ~models.Q(role="administrator"),
+                name="administrator_everywhere",
             ),
         ]
 

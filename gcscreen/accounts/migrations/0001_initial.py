@@ -40,6 +40,7 @@ class Migration(migrations.Migration):
                             ("app_added", "Authenticator app set up"),
                             ("app_removed", "Authenticator app removed"),
                             ("unlocked", "Unlocked"),
+                            ("renamed", "Name corrected"),
                             ("left", "Account closed"),
                             ("returned", "Account reopened"),
                         ],

@@ -222,6 +222,14 @@ class Migration(migrations.Migration):
                         fields=("staff", "role"),
                         name="one_programme_membership",
                     ),
+                    models.CheckConstraint(
+                        condition=models.Q(
+                            ("clinic", None),
+                            models.Q(("role", "administrator"), _negated=True),
+                            _connector="OR",
+                        ),
+                        name="administrator_everywhere",
+                    ),
                 ],
             },
         ),

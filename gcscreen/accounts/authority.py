@@ -1,0 +1,44 @@
+"""Who may give or take which access."""
+
+from django.db.models import QuerySet
+
+from gcscreen.clinics.access import ALLOWED, Actor, Can
+from gcscreen.clinics.models import Membership, Role, Staff, people
+
+
+def may_grant(actor: Actor, role: str, clinic_id: int | None) -> bool:
+    """An administrator gives any role. A manager gives only what they can do there themselves."""
+    needed = ALLOWED[role] | {Can.MANAGE}
+    return actor.can(Can.ADMINISTER, None) or all(actor.can(each, clinic_id) for each in needed)
+
+
+def may_revoke(actor: Actor, held: Membership) -> bool:
+    needed = Can.ADMINISTER if held.role == Role.ADMINISTRATOR else Can.MANAGE
+    return actor.can(needed, held.clinic_id)
+
+
+def may_take_over(actor: Actor, staff: Staff) -> bool:
+    """Whoever holds a link can become that person, so they must be able to give all their roles."""
+    roles = staff.memberships.values_list("role", "clinic")
+    is_given = bool(roles) and all(may_grant(actor, *role) for role in roles)
+    return staff.pk != actor.user_id and (is_given or actor.can(Can.ADMINISTER, None))
+
+
+def may_rename(actor: Actor, staff: Staff) -> bool:
+    return may_take_over(actor, staff) or actor.can(Can.ADMINISTER, None)
+
+
+def may_unlock(actor: Actor, staff: Staff) -> bool:
+    """Unlocking opens nothing without the password, so a manager may unlock a clinician."""
+    return staff.pk != actor.user_id and may_close(actor, staff)
+
+
+def may_close(actor: Actor, staff: Staff) -> bool:
+    return all(may_revoke(actor, held) for held in staff.memberships.all())
+
+
+def managed_staff(actor: Actor) -> QuerySet[Staff]:
+    if actor.can(Can.MANAGE, None):
+        return people()
+    held = Membership.objects.filter(clinic__in=actor.clinic_ids(Can.MANAGE))
+    return people().filter(pk__in=held.values("staff"))

@@ -1,0 +1,117 @@
+"""A person's own password and authenticator app."""
+
+from typing import Any
+
+import segno
+from django.contrib.auth import update_session_auth_hash
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse, reverse_lazy
+from django.utils.translation import gettext_lazy as _
+from django_otp.plugins.otp_totp.models import TOTPDevice, default_key
+
+from gcscreen.accounts import admission, second_factor, staffing
+from gcscreen.accounts.password_forms import ChangePasswordForm, CurrentPasswordForm, SetUpAppForm
+from gcscreen.core.pages import FormPage
+from scoring.problems import Problem
+
+
+def my_account(request: Any) -> HttpResponse:
+    context = {
+        "roles": request.user.memberships.select_related("clinic").order_by("clinic__name", "role"),
+        "has_app": second_factor.has_app(request.user),
+        "needs_app": second_factor.is_required(request.actor),
+        "codes_left": len(second_factor.recovery_codes(request.user)),
+    }
+    return render(request, "accounts/my_account.html", context)
+
+
+def recovery_codes(request: Any) -> HttpResponse:
+    """Shown only until the person says that they have saved them."""
+    if request.method == "POST":
+        request.session.pop("shows_codes", None)
+        return redirect(admission.landing(request.user))
+    if not request.session.get("shows_codes"):
+        return redirect("my_account")
+    codes = second_factor.recovery_codes(request.user)
+    return render(request, "accounts/recovery_codes.html", {"codes": codes})
+
+
+class OwnPage(FormPage):
+    request: Any
+    form_class: Any = CurrentPasswordForm
+    back_url = reverse_lazy("my_account")
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return super().get_form_kwargs() | {"request": self.request}
+
+    def end_other_sessions(self, password: str) -> None:
+        """Sessions are signed with the stored password, which a new salt changes."""
+        self.request.user.set_password(password)
+        self.request.user.save(update_fields=["password"])
+        update_session_auth_hash(self.request, self.request.user)
+
+
+class ChangePassword(OwnPage):
+    title = submit = _("Change password")
+    intro = _("You will be signed out on every other computer.")
+    done = _("Your password has been changed.")
+    form_class = ChangePasswordForm
+
+    def save(self, form: Any) -> str:
+        self.end_other_sessions(form.cleaned_data["new"])
+        return reverse("my_account")
+
+
+class SetUpApp(OwnPage):
+    title = _("Set up an authenticator app")
+    submit = _("Turn on")
+    template_name = "accounts/set_up_app.html"
+    form_class = SetUpAppForm
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        key = self.request.session.setdefault("new_app_key", default_key())
+        self.device = TOTPDevice(user=self.request.user, name="app", key=key)
+        return super().get_form_kwargs() | {"device": self.device}
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(**kwargs) | {
+            "picture": segno.make(self.device.config_url).svg_data_uri(scale=4, light="white"),
+            "key": second_factor.key_to_type(self.device),
+        }
+
+    def save(self, form: Any) -> str:
+        staff, session = self.request.user, self.request.session
+        second_factor.add_app(self.device)
+        staffing.record(staff.pk, staff, staffing.Kind.APP_ADDED)
+        self.end_other_sessions(form.cleaned_data["current"])
+        del session["new_app_key"]
+        session[second_factor.PASSED] = session["shows_codes"] = True
+        return reverse("recovery_codes")
+
+
+class RenewCodes(OwnPage):
+    title = submit = _("Make new recovery codes")
+    intro = _("Your old recovery codes will stop working.")
+
+    def save(self, form: Any) -> str:
+        if not second_factor.has_app(self.request.user):
+            raise Problem(_("Set up an authenticator app first."))
+        second_factor.renew_recovery_codes(self.request.user)
+        self.request.session["shows_codes"] = True
+        return reverse("recovery_codes")
+
+
+class RemoveApp(OwnPage):
+    title = submit = _("Stop using the authenticator app")
+    done = _("You will now sign in with your password alone.")
+
+    def save(self, form: Any) -> str:
+        staff = self.request.user
+        if second_factor.is_required(self.request.actor):
+            raise Problem(_("A programme administrator must use an authenticator app."))
+        second_factor.remove_app(staff)
+        staffing.record(staff.pk, staff, staffing.Kind.APP_REMOVED)
+        self.end_other_sessions(form.cleaned_data["current"])
+        self.request.session[second_factor.PASSED] = False
+        return reverse("my_account")

@@ -1,0 +1,62 @@
+"""The staff that a manager looks after."""
+
+from django.core.paginator import Paginator
+from django.db.models import Prefetch, Q, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from gcscreen.accounts import authority, links, lockout, second_factor
+from gcscreen.clinics.access import Actor, Can
+from gcscreen.clinics.models import Membership, Staff
+from gcscreen.clinics.requests import Request, requires
+
+PAGE_SIZE = 50
+
+
+def _with_roles(actor: Actor) -> QuerySet[Staff]:
+    """Staff, each with the `roles` that are the actor's business."""
+    roles = Membership.objects.select_related("clinic").order_by("clinic__name", "role")
+    roles = roles.filter(Q(clinic=None) | Q(clinic__in=actor.clinic_ids(Can.MANAGE)))
+    return authority.managed_staff(actor).prefetch_related(Prefetch("memberships", roles, "roles"))
+
+
+@requires(Can.MANAGE)
+def staff_list(request: Request) -> HttpResponse:
+    staff = _with_roles(request.actor).order_by("-is_active", "name", "pk")
+    if find := request.GET.get("find", "").replace("\0", "").strip()[:100]:
+        staff = staff.filter(Q(name__icontains=find) | Q(username__icontains=find))
+    clinics = request.actor.clinics(Can.MANAGE)
+    if clinic := {str(each.pk): each for each in clinics}.get(request.GET.get("clinic", "")):
+        staff = staff.filter(memberships__clinic=clinic).distinct()
+    context = {
+        "page": Paginator(staff, PAGE_SIZE).get_page(request.GET.get("page")),
+        "clinics": clinics,
+        "chosen": clinic,
+        "locked": lockout.locked_usernames(),
+    }
+    return render(request, "accounts/staff_list.html", context)
+
+
+@requires(Can.MANAGE)
+def staff_member(request: Request, pk: int) -> HttpResponse:
+    actor = request.actor
+    staff = get_object_or_404(_with_roles(actor), pk=pk)
+    roles = staff.roles  # type: ignore[attr-defined]
+    changes = staff.access_changes.select_related("by", "clinic").order_by("-pk")
+    changes = changes.filter(Q(clinic=None) | Q(clinic__in=actor.clinic_ids(Can.MANAGE)))
+    link = links.link(actor, staff)
+    context = {
+        "staff": staff,
+        "roles": [(held, authority.may_revoke(actor, held)) for held in roles],
+        "works_elsewhere": staff.memberships.count() > len(roles),
+        "link": link and request.build_absolute_uri(link),
+        "link_days": links.LASTS.days,
+        "locked": lockout.locked_usernames(),
+        "has_app": second_factor.has_app(staff),
+        "may_take_over": authority.may_take_over(actor, staff),
+        "may_rename": authority.may_rename(actor, staff),
+        "may_unlock": authority.may_unlock(actor, staff),
+        "may_close": authority.may_close(actor, staff),
+        "changes": changes[:PAGE_SIZE],
+    }
+    return render(request, "accounts/staff_member.html", context)

@@ -1,7 +1,7 @@
 """One topic's exact counts, held as a sparse table of places by cells."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from gcscreen.screening.profile import DIMENSIONS
 from gcscreen.screening.tally import TOPICS, Integers, shape_of
 from scoring.evaluation.counts import Flags
 
-Where = Mapping[str, Sequence[str]]
+Where = Mapping[str, tuple[str, ...]]
 
 
 class Piece(NamedTuple):
@@ -23,6 +23,11 @@ class Piece(NamedTuple):
     cells: Integers
     counts: Integers
     lengths: Integers
+
+
+@lru_cache(maxsize=1024)
+def _allowed(dimension: str, values: tuple[str, ...]) -> Flags:
+    return np.array([value in values for value in DIMENSIONS[dimension]])
 
 
 class Cells:
@@ -37,13 +42,13 @@ class Cells:
         self.codes = dict(
             zip(TOPICS[topic], np.unravel_index(distinct, shape_of(topic)), strict=True)
         )
-        self._filters = {name: filters[name] for name in filters.keys() & self.codes.keys()}
+        self._filters = filters
         self._size = len(distinct)
 
     def matching(self, where: Where) -> Flags:
         flags = np.ones(self._size, bool)
         for name, values in (*self._filters.items(), *where.items()):
-            flags &= np.array([value in values for value in DIMENSIONS[name]])[self.codes[name]]
+            flags &= _allowed(name, values)[self.codes[name]]
         return flags
 
     def by_cell(self, where: Where) -> Integers:

@@ -1,23 +1,23 @@
 """The counts that one viewer may know. No page or report gets a count in any other way."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
-import pandas as pd
 from django.utils import timezone
 
 from gcscreen.clinics.access import Actor
 from gcscreen.reports import small_counts
 from gcscreen.reports.cells import Cells
-from gcscreen.reports.counting import Counter, topic_with
+from gcscreen.reports.counting import Counter
 from gcscreen.reports.groups import Group
 from gcscreen.screening.profile import DIMENSIONS
 from gcscreen.screening.selection import Selection
 from gcscreen.screening.tally import Integers
 from scoring.evaluation import Figure, Reason, Withheld, proportion
+
+Table = dict[str, np.ndarray]
 
 
 class Hidden(Withheld):
@@ -31,7 +31,8 @@ class Census:
     def __init__(self, actor: Actor, selection: Selection) -> None:
         self.selection = selection
         self.is_rounded = small_counts.applies(actor, selection)
-        self._counters: dict[tuple, Counter] = {}
+        self._counter = Counter(selection)
+        self._waiting = cache(lambda group: Counter(group.within(selection, self.today)))
 
     @cached_property
     def today(self) -> date:
@@ -53,7 +54,7 @@ class Census:
         totals = self._shown(np.bincount(cells.months, cells.by_place(group.where)))
         return {month: int(totals[month]) for month in np.flatnonzero(totals).tolist()}
 
-    def cross(self, by: Sequence[str], **groups: Group) -> pd.DataFrame:
+    def cross(self, by: Sequence[str], **groups: Group) -> Table:
         """A column of counts for each group, and a row for each combination of these dimensions."""
         everything = Group(tuple(limit for group in groups.values() for limit in group.limits))
         cells = self._cells(everything, by)
@@ -72,8 +73,8 @@ class Census:
                 for name, each in columns.items()
             }
         held = np.any([*columns.values()], axis=0)
-        labels = {name: np.array(DIMENSIONS[name], object)[codes[name]] for name in by}
-        return pd.DataFrame({name: each[held] for name, each in (labels | columns).items()})
+        labels = {name: np.array(DIMENSIONS[name])[codes[name]] for name in by}
+        return {name: each[held] for name, each in (labels | columns).items()}
 
     def can_estimate_from(self, count: float) -> bool:
         return not self.is_rounded or count >= small_counts.LEAST_TO_ESTIMATE
@@ -88,12 +89,7 @@ class Census:
         return small_counts.rounded(counts) if self.is_rounded else np.asarray(counts, np.int64)
 
     def _cells(self, group: Group, by: Sequence[str] = (), monthly: bool = False) -> Cells:
-        key = (monthly, group.referred_days_ago, group.waiting_days and group)
-        if key not in self._counters:
-            # How long someone has waited is in no tally, so that query takes the whole group.
-            part = group if group.waiting_days else replace(group, limits=())
-            self._counters[key] = Counter(part.within(self.selection, self.today), monthly)
-        counter, needed = self._counters[key], {*group.where, *by}
-        topic = topic_with({*needed, *counter.selection.where}) or topic_with(needed)
-        assert topic, f"No topic holds {needed}"
-        return counter.cells(topic)
+        # How long someone has waited is in no tally, so such a group has a query of its own.
+        counter = self._waiting(group) if group.waiting_days else self._counter
+        referred_by = group.dates(self.today).get("referred_by")
+        return counter.cells([*group.where, *by], monthly, referred_by)

@@ -13,21 +13,21 @@ from scoring.development.charts import Chart
 # The same colours as in site.css.
 TIER_COLOURS = {"low": "#2f6fae", "medium": "#e69f00", "high": "#a8234a"}
 LOCAL, STUDY, ALERT = "#0f6b66", "#52636d", "#a8234a"
-SERIES = (LOCAL, "#e69f00", "#5b46a0", "#2f6fae")
+SERIES = (LOCAL, "#e69f00", "#5b46a0", "#56b4e9")
 PERCENT = {"tickformat": "~%", "hoverformat": ".1%", "rangemode": "tozero"}
 WHOLE = {"tickformat": ",~r", "hoverformat": ",.0f", "rangemode": "tozero"}
 NAMES = {"type": "category", "showgrid": False}
 
 
 def figure(traces: Sequence[Any], x: Chart, y: Chart, **layout: Any) -> Chart:
-    still = {"fixedrange": True}
+    still = {"fixedrange": True, "ticklabelstandoff": 5}
     legend = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "traceorder": "normal"}
     return charts.chart(
         [trace.to_plotly_json() for trace in traces],
         x | still,
         y | still,
         font={"family": "Inter, system-ui, sans-serif", "size": 12, "color": "#34454e"},
-        margin={"l": 8, "r": 12, "t": 28 if len(traces) > 1 else 8, "b": 8},
+        margin={"l": 8, "r": 20, "t": 28 if len(traces) > 1 else 8, "b": 8},
         legend=legend,
         **layout,
     )
@@ -58,7 +58,7 @@ def rows_of_bars(labels: Sequence[Any], values: Sequence[Value], colour: Any = L
         hoverinfo="skip",
         marker={"color": colour},
     )
-    axis = NAMES | {"autorange": "reversed", "ticksuffix": "  "}
+    axis = NAMES | {"autorange": "reversed"}
     return figure([bar], {"visible": False, "rangemode": "tozero"}, axis, bargap=0.3)
 
 

@@ -1,8 +1,9 @@
 """Reading a selection's counts: from tallies where they reach, and from indexes for the rest."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from datetime import date
-from functools import cached_property
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -29,79 +30,77 @@ class Joined(Aggregate):
         return self.as_sql(compiler, connection, function="STRING_AGG")
 
 
-def topic_with(dimensions: Collection[str]) -> str | None:
-    wanted = set(dimensions)
+def _topic_with(wanted: set[str]) -> str | None:
     return next((topic for topic, held in tally.TOPICS.items() if wanted.issubset(held)), None)
 
 
 class Counter:
     """Exact counts. Pages reach them only through a `Census`, which controls small counts."""
 
-    def __init__(self, selection: Selection, monthly: bool = False) -> None:
-        self.selection = (
-            selection.narrowed(referred=("yes",)) if selection.referred_by else selection
-        )
-        self._periods = periods.split(selection.first, selection.last, use_years=not monthly)
+    def __init__(self, selection: Selection) -> None:
+        self._selection = selection
         self._ids = [clinic.pk for clinic in selection.clinics]
-        self._cells: dict[str, Cells] = {}
+        # One page asks for the same things many times. Nothing outlives the request.
+        self._cells, self._tallied = cache(self._read), cache(self._read_tallies)
+        self._days, self._counted_days = cache(self._read_days), cache(self._count_days)
 
-    def cells(self, topic: str) -> Cells:
-        if topic not in self._cells:
-            self._cells[topic] = Cells(topic, self._pieces(topic), self.selection.where)
-        return self._cells[topic]
+    def cells(
+        self,
+        dimensions: Collection[str] = (),
+        monthly: bool = False,
+        referred_by: date | None = None,
+    ) -> Cells:
+        """Counts by these dimensions at least, for each clinic's years, or its months."""
+        referred_by = min(filter(None, (referred_by, self._selection.referred_by)), default=None)
+        filtered = {*dimensions, *self._selection.where, *(["referred"] if referred_by else [])}
+        topic = _topic_with(filtered) or _topic_with(set(dimensions))
+        assert topic, f"No topic holds {dimensions}"
+        return self._cells(topic, monthly, referred_by)
 
-    def is_tallied(self, topic: str) -> bool:
-        selection = self.selection
-        dimensions = set(tally.TOPICS[topic])
-        return not (selection.worklist or selection.waiting_since) and (
-            dimensions >= selection.where.keys()
-        )
+    def _read(self, topic: str, monthly: bool, referred_by: date | None) -> Cells:
+        selection = self._selection
+        if referred_by:
+            # Nobody is referred before they are screened.
+            last = min(selection.last or referred_by, referred_by)
+            selection = replace(
+                selection.narrowed(referred=("yes",)), last=last, referred_by=referred_by
+            )
+        is_tallied = selection.where.keys() <= set(tally.TOPICS[topic])
+        if selection.worklist or selection.waiting_since or not is_tallied:
+            return Cells(topic, [_piece(topic, _by_month(selection.screenings()))], {})
+        years, months, days = periods.split(selection.first, selection.last, use_years=not monthly)
+        pieces = [self._tallied(topic, True, years)] if years else []
+        pieces += [self._tallied(topic, False, span) for span in months]
+        pieces += [self._counted_days(topic, *run) for run in days]
+        if referred_by:
+            pieces.append(_piece(topic, self._referred_later(selection), sign=-1))
+        return Cells(topic, pieces, selection.where)
 
-    def _pieces(self, topic: str) -> list[Piece]:
-        if not self.is_tallied(topic):
-            return [_piece(topic, self._everything)]
-        spans = [(True, self._periods.years), *((False, span) for span in self._periods.months)]
-        return [
-            *(self._tallied(topic, yearly, span) for yearly, span in spans if span),
-            _piece(topic, self._odd_days),
-            _piece(topic, self._referred_since, sign=-1),
-        ]
-
-    def _tallied(self, topic: str, yearly: bool, months: range) -> Piece:
+    def _read_tallies(self, topic: str, yearly: bool, months: range) -> Piece:
         # `yearly=True` would compile to a bare column, for which SQLite gives up on the index.
         kept = Tally.objects.filter(topic=topic, yearly__in=[yearly], clinic_id__in=self._ids)
         kept = kept.filter(month__gte=months.start, month__lt=months.stop)
-        rows = list(kept.values_list("clinic_id", "month", "cells"))
+        rows: list[tuple] = list(kept.values_list("clinic_id", "month", "cells"))
         return Piece(*_places(rows), *tally.unpacked(row[2] for row in rows))
 
-    @cached_property
-    def _everything(self) -> list[Run]:
-        return _by_month(self.selection.screenings())
+    def _count_days(self, topic: str, first: date, last: date) -> Piece:
+        return _piece(topic, self._days(first, last))
 
-    @cached_property
-    def _odd_days(self) -> list[Run]:
-        return [
-            (clinic, tally.month_of(first), profiles)
-            for first, last in self._periods.days
-            for clinic, profiles in Selection(self.selection.clinics, first, last)
-            .screenings()
-            .values_list("clinic")
-            .annotate(profiles=Joined("profile"))
-        ]
+    def _read_days(self, first: date, last: date) -> list[Run]:
+        screenings = Screening.objects.filter(clinic__in=self._ids, date__range=(first, last))
+        rows = screenings.values_list("clinic").annotate(profiles=Joined("profile"))
+        return [(clinic, tally.month_of(first), profiles) for clinic, profiles in rows]
 
-    @cached_property
-    def _referred_since(self) -> list[Run]:
-        """Those referred by a date are all the referred, less these few."""
-        selection = self.selection
-        if not selection.referred_by:
-            return []
-        # The sums keep SQLite off the clinic's index, which would read every screening.
-        recent = Screening.objects.alias(place=F("clinic") + Value(0)).filter(
+    def _referred_later(self, selection: Selection) -> list[Run]:
+        """The few who were screened by the date, but referred after it."""
+        # The sum keeps SQLite off the clinic's index, which would read every screening.
+        clinic = F("clinic") + Value(0)
+        later = Screening.objects.alias(place=clinic).filter(
             referred_on__gt=selection.referred_by,
+            date__range=(selection.first or date.min, selection.last),
             place__in=self._ids,
-            date__range=(selection.first or date.min, selection.last or date.max),
         )
-        return _by_month(recent, F("clinic") + Value(0))
+        return _by_month(later, clinic)
 
 
 def _by_month(screenings: QuerySet[Screening], clinic: Any = "clinic") -> list[Run]:

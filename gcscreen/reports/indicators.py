@@ -83,7 +83,7 @@ NEEDED_TO_SCOPE = Indicator(
     _("Gastroscopies with a final finding for each gastric cancer: the inverse of the yield."),
     CANCERS, SCOPED, "inverse")
 DETECTION_RATE = Indicator(
-    _("Cancers per 1,000 screened"),
+    _("Cancers per 1,000"),
     _("Gastric cancers confirmed by histology, once for each patient, per 1,000 screenings."),
     CANCERS, SCREENED, "per_thousand")
 DETECTION_WITH_HIGH_GRADE = Indicator(

@@ -6,11 +6,10 @@ from operator import or_
 import numpy as np
 from django.db.models import Q
 
-from gcscreen.reports.counting import Counter, topic_with
+from gcscreen.reports.counting import Counter
 from gcscreen.reports.periods import first_day, last_day
 from gcscreen.screening.models import Screening
 from gcscreen.screening.selection import Selection
-from gcscreen.screening.tally import TOPICS
 
 
 class ScreeningIds:
@@ -18,8 +17,7 @@ class ScreeningIds:
 
     def __init__(self, selection: Selection) -> None:
         self._selection = selection
-        counter = Counter(selection)
-        cells = counter.cells(topic_with(counter.selection.where) or next(iter(TOPICS)))
+        cells = Counter(selection).cells()
         ids = [clinic.pk for clinic in selection.clinics]
         self._rank = {id: rank for rank, id in enumerate(ids)}
         ranks = np.array([self._rank[id] for id in cells.clinics.tolist()], np.int64)

@@ -61,8 +61,11 @@ class Panel:
     def body(self) -> SafeString:
         """Built here because a template takes ten times as long over 115 clinics."""
         lines = []
+        ranged = [
+            any(value.interval for value in column) for column in zip(*self.rows, strict=True)
+        ]
         for first, *others in self.rows:
-            cells = [f"<td>{value.html()}</td>" for value in others]
+            cells = [f"<td>{html}</td>" for html in map(Value.html, others, ranged[1:])]
             start = '<tr class="heading">' if first.is_heading else "<tr>"
             lines.append(f'{start}<th scope="row">{first.html()}</th>{"".join(cells)}</tr>')
         return SafeString("".join(lines))

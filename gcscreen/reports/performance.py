@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from gcscreen.reports import indicators as who
-from gcscreen.reports.census import Census
+from gcscreen.reports.census import Census, Table
 from gcscreen.reports.groups import Group
 from scoring.evaluation import Auc, Counts, Figure, Withheld, accuracy, auc
 from scoring.evaluation.counts import Flags, Floats
@@ -21,11 +20,11 @@ REFERRED_TIERS = [tier.name for tier in CAI.tiers if tier.lowest >= MEDIUM_FROM]
 class Outcomes(NamedTuple):
     """People by outcome, with each row's dimensions in `rows`."""
 
-    rows: pd.DataFrame
+    rows: Table
     counts: Counts
 
     def numbers(self, dimension: str) -> Floats:
-        return self.rows[dimension].to_numpy().astype(float)
+        return self.rows[dimension].astype(float)
 
     @property
     def referred(self) -> Flags:
@@ -55,11 +54,11 @@ def outcomes(
         unscoped=among & who.UNVERIFIED,
     )
     cases, cancers, controls, unscoped = (
-        rows[name].to_numpy() for name in ("cases", "cancers", "controls", "unscoped")
+        rows[name] for name in ("cases", "cancers", "controls", "unscoped")
     )
-    tiers, set_aside = rows["tier"].to_numpy(str), np.maximum(cancers - cases, 0)
+    tiers, set_aside = rows["tier"], np.maximum(cancers - cases, 0)
     # A tier with too few cancers to show is treated as not scoped, which withholds its figures.
-    shown = [tier for tier in set(tiers) if census.can_estimate_from(cases @ (tiers == tier))]
+    shown = [tier for tier in PUBLISHED if census.can_estimate_from(cases @ (tiers == tier))]
     scoped, everyone = np.isin(tiers, shown), cases + set_aside + controls + unscoped
     counts = Counts.of(
         cases * scoped,
@@ -78,7 +77,7 @@ def scored(census: Census, among: Group = who.SCREENED, kind: Group = who.SCREEN
 def published(cohort: Cohort) -> Outcomes:
     people, cancers = np.array(list(cohort.values())).T
     counts = Counts.of(cancers, people - cancers, tiers=[CAI.tier_of(score) for score in cohort])
-    return Outcomes(pd.DataFrame({"score": list(cohort)}), counts)
+    return Outcomes({"score": np.array(list(cohort))}, counts)
 
 
 def performance(census: Census) -> dict[str, Figure]:

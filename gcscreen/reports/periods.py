@@ -26,6 +26,8 @@ def last_day(month: int) -> date:
 
 def split(first: date | None, last: date | None, use_years: bool = True) -> Periods:
     first, last = first or date.min, last or date.max
+    if first > last:
+        return Periods(range(0), [], [])
     ends = {month_of(first), month_of(last)}
     runs = {month: (max(first, first_day(month)), min(last, last_day(month))) for month in ends}
     odd = {month: run for month, run in runs.items() if run != (first_day(month), last_day(month))}

@@ -1,10 +1,10 @@
 """What a dashboard is written with: counts that link to their patients, and rates."""
 
 from functools import cached_property
+from urllib.parse import urlencode
 
 from django.http import QueryDict
 from django.urls import reverse
-from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
 from gcscreen.clinics.access import Actor
@@ -48,13 +48,14 @@ class Sheet:
 
     def rate(self, indicator: Indicator) -> Value:
         parts = self.count(indicator.numerator), self.count(indicator.among)
-        return self.share(*parts, indicator.unit)._replace(parts=parts)
+        shown = parts[::-1] if indicator.unit == "inverse" else parts
+        return self.share(*parts, indicator.unit)._replace(parts=shown)
 
     def rates_by_clinic(self, indicator: Indicator) -> list[Value]:
         counts = map(self.counts_by_clinic, (indicator.numerator, indicator.among))
         return [
-            self.share(*pair, indicator.unit)._replace(parts=pair)
-            for pair in zip(*counts, strict=True)
+            self.share(part, whole, indicator.unit)._replace(parts=(part, whole))
+            for part, whole in zip(*counts, strict=True)
         ]
 
     def share(self, part: Value, whole: Value, unit: Unit = "percent") -> Value:

@@ -37,13 +37,14 @@ class Value(NamedTuple):
         text = escape(self.text)
         return SafeString(f'<a href="{escape(self.url)}">{text}</a>' if self.url else text)
 
-    def html(self) -> SafeString:
+    def html(self, keeps_room: bool = False) -> SafeString:
+        """`keeps_room` lines a plain figure up with those that have an interval."""
         shown: str = self.link()
         if self.flag:
             shown = f'<span class="tag tag-medium">{escape(self.flag)}</span> {shown}'
         if self.reason:
             shown = f'<span class="withheld" title="{escape(self.reason)}">{shown}</span>'
-        if self.interval_text:
+        if self.interval_text or keeps_room:
             shown = f"{shown} <small>{self.interval_text}</small>"
         if self.parts:
             part, whole = self.parts

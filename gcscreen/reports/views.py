@@ -79,7 +79,7 @@ def patients(request: Request) -> HttpResponse:
     selection = Selection.from_query(actor, Can.REPORT, request.GET)
     if small_counts.applies(actor, selection):
         raise PermissionDenied
-    page = Paginator(ScreeningIds(selection), PAGE_SIZE).get_page(request.GET.get("page"))  # type: ignore[arg-type,var-annotated]
+    page = Paginator(ScreeningIds(selection), PAGE_SIZE).get_page(request.GET.get("page"))
     query = request.GET.copy()
     query.pop("page", None)
     context = {

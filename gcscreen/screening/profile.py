@@ -85,7 +85,7 @@ DIMENSIONS: dict[str, tuple[str, ...]] = {
         for name, model in RANKED.items()
     },
     **{
-        name: _or_blank(points for _, points in CAI.terms[place].values)  # type: ignore[union-attr,misc]
+        name: _or_blank(points for _, points in CAI.terms[place].values)  # type: ignore[union-attr,str-unpack]
         for name, place in POINTS.items()
     },
     **dict.fromkeys(HABITS, _or_blank(options.YES_NO)),
@@ -136,7 +136,7 @@ def counted(case: Case, course: Course, status: Status, holds_cancer: bool) -> C
         *_waits(course, referred_on),
         "whole" if blood.is_whole_panel(inputs) else "part" if blood.has_blood(inputs) else "none",
         _FLAG["safety_not_asked" not in assessment.cautions],
-        case.facts["hp_status"] or "",
+        str(case.facts["hp_status"] or ""),
         *[_marker_band(name, inputs.get(name)) for name in MARKER_LIMITS],
         *[_rank(model.result(case.facts)) for model in RANKED.values()],
         *[_rank(assessment.points[at]) if assessment.points else "" for at in POINTS.values()],
@@ -148,7 +148,7 @@ def counted(case: Case, course: Course, status: Status, holds_cancer: bool) -> C
 def _referred_on(case: Case, course: Course) -> date | None:
     """A clinic that only sends files records no decisions: its recommendations are referrals."""
     if course.referred_on:
-        return course.referred_on
+        return max(course.referred_on, case.date)
     is_recommended = case.assessment.recommendation in FOR_GASTROSCOPY and not course.decision
     return case.date if is_recommended or course.exams else None
 

@@ -79,9 +79,10 @@ def _panel(sheet: Sheet, plans: list[Plan], programme: Programme) -> Panel:
     needed, found = (charts.numbers([each[place] for each in rows]) for place in (1, 3))
     curve = charts.line(_("Cancers found"), needed, found).update(
         mode="lines+markers+text",
-        # The highest cut-offs crowd together at the origin.
+        # The cut-offs at either end crowd together.
         text=[
-            f"{plan.cut_off:.0f}" * (plan.gastroscopies > programme.people / 50) for plan in plans
+            f"{plan.cut_off:.0f}" * (0.02 < plan.gastroscopies / programme.people < 0.95)
+            for plan in plans
         ],
         textposition="top left",
         cliponaxis=False,

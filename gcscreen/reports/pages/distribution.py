@@ -18,7 +18,7 @@ STUDY_SIZE = sum(tier.people for tier in PUBLISHED.values())
 
 def tiers(sheet: Sheet) -> Panel:
     tiered = sheet.count(who.TIERED)
-    groups = {label: having(tier=tier) for tier, label in TIERS.items()}
+    groups = {str(label): having(tier=tier) for tier, label in TIERS.items()}
     groups |= {_("Tier undetermined"): who.UNDETERMINED, _("Outside the rule"): who.OUTSIDE_RULE}
     counts = [sheet.count(group) for group in groups.values()]
     shares = [sheet.share(count, tiered) for count in counts[: len(TIERS)]]

@@ -58,13 +58,17 @@ def content(sheet: Sheet) -> Content:
         ],
         is_wide=True,
     )
-    others = [each for name in _FACTOR if name not in _SCORED for each in _rows(sheet, name)]
+    asked = {name: sheet.census.count(known(name)) for name in _FACTOR if name not in _SCORED}
+    others = [each for name, count in asked.items() if count for each in _rows(sheet, name)]
+    unasked = ", ".join(words_for(name)[0] for name, count in asked.items() if not count)
+    note = unasked and _("No answers to show for: %(factors)s.") % {"factors": unasked}
     unscored = Panel(
         "other_factors",
         _("Answers that the rule does not score"),
         columns,
         others,
         [prevalence],
+        note,
         is_wide=True,
     )
     return Content(panels=[scored, unscored], warnings=caveats(sheet))
@@ -75,7 +79,7 @@ def _rows(
 ) -> list[Row]:
     name, words = words_for(dimension)
     people = outcomes(sheet.census, known(dimension), [dimension])
-    fit = calibration(people.counts, people.published_risks, people.rows[dimension].to_numpy(str))
+    fit = calibration(people.counts, people.published_risks, people.rows[dimension])
     prevalence = {group.label: group.observed for group in fit.groups}
     rows = [heading(name, *[BLANK] * (7 if odds else 5))]
     factor = _FACTOR[dimension]
@@ -112,7 +116,7 @@ def _fitted(people: Outcomes, terms: list[tuple[str, str]]) -> dict[tuple[str, s
     from scoring.development.points.logistic import SeparationError, fit_logistic
 
     seen = people.counts.scoped > 0
-    levels = {name: people.rows[name].to_numpy(str) for name in _SCORED}
+    levels = {name: people.rows[name] for name in _SCORED}
     has_reference = {name for name in _SCORED if _LEVELS[name][0] in levels[name][seen]}
     held = [
         (name, level)

@@ -45,7 +45,7 @@ def content(sheet: Sheet) -> Content:
                 "%(clinics)s."
             )
             warnings.append(warning % {"marker": label, "clinics": ", ".join(drifted)})
-    columns = {
+    columns: dict[object, list[Value]] = {
         _("Clinic"): names,
         _("Screenings"): screened,
         **{rate.label: sheet.rates_by_clinic(rate) for rate in _RATES},

@@ -9,7 +9,7 @@ from gcscreen.reports import indicators as who
 from gcscreen.reports.census import HIDDEN
 from gcscreen.reports.groups import Group, having, known
 from gcscreen.reports.pages import curves
-from gcscreen.reports.pages.validation import caveats
+from gcscreen.reports.pages.validation import caveats, in_study
 from gcscreen.reports.panels import Content, Panel, heading, row
 from gcscreen.reports.performance import outcomes, scored
 from gcscreen.reports.sheet import Sheet
@@ -80,6 +80,9 @@ def _figures(sheet: Sheet, among: Group, kind: Group) -> list[Value]:
 
 def _comparators(sheet: Sheet) -> list[Panel]:
     census, rows, drawn = sheet.census, [], {}
+    printed = {name: Estimate(*figures) for name, figures in COMPARATOR_AUCS.items()} | {
+        "score": in_study()[1]["auc"]
+    }
     for dimension, model in {"score": CAI, **RANKED}.items():
         people, test = outcomes(census, _COMPARED, [dimension]), BLANK
         if model is not CAI:
@@ -87,8 +90,7 @@ def _comparators(sheet: Sheet) -> list[Panel]:
             # Rounded counts keep each model's curve, but not who is who between two models.
             paired = compare_paired(pairs.counts, pairs.numbers("score"), pairs.numbers(dimension))
             test = sheet.p(HIDDEN if census.is_rounded else paired)
-        printed = COMPARATOR_AUCS.get(dimension)
-        study = sheet.figure(Estimate(*printed), "decimal") if printed else BLANK
+        study = sheet.figure(printed[dimension], "decimal") if dimension in printed else BLANK
         rows.append(row(model.name, sheet.figure(people.auc(dimension), "decimal"), test, study))
         drawn[model.name] = curves.curve_of(people, dimension)
     note = _(
@@ -106,6 +108,10 @@ def _comparators(sheet: Sheet) -> list[Panel]:
         [_("Model"), _("AUC here"), _("p against Cai's rule"), _("AUC in the study")],
         rows,
         [
+            _(
+                "The study's figures are for its validation cohort. Cai's is worked out from the "
+                "paper's counts, because its Table 5 repeats the derivation cohort's."
+            ),
             _("DeLong's paired test, on screenings where every model gives one exact result."),
             _(
                 "The ABC groups were made to predict later cancer, and are ranked here from A (0) "

@@ -77,7 +77,8 @@ def trend(sheet: Sheet) -> Panel:
 
 def gastroscopy_waits(sheet: Sheet) -> Panel:
     pressing = {
-        RECOMMENDATIONS[code]: having(recommendation=code) for code in ("urgent", "refer_priority")
+        str(RECOMMENDATIONS[code]): having(recommendation=code)
+        for code in ("urgent", "refer_priority")
     }
     definition = _("Days from the first referral to the first gastroscopy, where both have a date.")
     groups = {_("All referrals"): who.SCREENED, **pressing}

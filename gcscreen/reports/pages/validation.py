@@ -41,7 +41,7 @@ def content(sheet: Sheet) -> Content:
             sheet.figure(figures[name], unit_of(name)),
             definitions[name],
             _("In the study's validation: %(figure)s")
-            % {"figure": sheet.figure(_study()[1][name], unit_of(name)).text},
+            % {"figure": sheet.figure(in_study()[1][name], unit_of(name)).text},
         )
         for name in ("auc", "sensitivity", "specificity", "ppv")
     ]
@@ -75,7 +75,7 @@ def unit_of(measure: str) -> Unit:
 
 
 @cache
-def _study() -> list[dict[str, Figure]]:
+def in_study() -> list[dict[str, Figure]]:
     cohorts = map(published, (DERIVATION, VALIDATION))
     return [{"auc": cohort.auc(), **cohort.accuracy()} for cohort in cohorts]
 
@@ -103,12 +103,12 @@ def _performance(
     here = figures | {name: getattr(fit, name) for name in study_tables.FIT}
     rows = []
     for name, figure in here.items():
-        study = study_tables.FIT.get(name) or [cohort[name] for cohort in _study()]
+        study = study_tables.FIT.get(name) or [cohort[name] for cohort in in_study()]
         resampled = drawn if isinstance(drawn, Withheld) else drawn[name]
         shown = [sheet.figure(each, unit_of(name)) for each in (figure, resampled, *study)]
         rows.append(row(measure_name(name), *shown))
     printed = [values.number(p, "decimal") for p in study_tables.HOSMER_LEMESHOW_P]
-    tests = [sheet.p(compare_independent(area, cohort["auc"])) for cohort in _study()]  # type: ignore[arg-type]
+    tests = [sheet.p(compare_independent(area, cohort["auc"])) for cohort in in_study()]  # type: ignore[arg-type]
     rows.append(row(_("Hosmer-Lemeshow p"), sheet.p(fit.hosmer_lemeshow), BLANK, *printed))
     rows.insert(1, row(_("p for the difference from the AUC here"), BLANK, BLANK, *tests))
     note = _(

@@ -1,0 +1,86 @@
+"""Each dashboard, its charts' data included, against one plain GROUP BY over the screenings.
+
+Run with `python -m benchmarks.dashboards` on the database that GCSCREEN_DATA_DIR or DATABASE_URL
+names. Each time is the best of five. It stores nothing.
+"""
+
+import os
+import timeit
+from collections.abc import Callable
+from datetime import timedelta
+from functools import partial
+
+import django
+from django.db import connection, transaction
+from django.db.models import Count, Max
+from django.test import Client
+from django.urls import reverse
+
+REPEATS = 5
+TARGET = 10
+
+
+def run() -> dict[str, float]:
+    """Print the table, and return the seconds for each row."""
+    from gcscreen.clinics.models import Role
+    from gcscreen.reports.pages import PAGES
+    from gcscreen.screening.models import Screening
+
+    screenings = Screening.objects.all()
+    latest = screenings.aggregate(day=Max("date"))["day"]
+    if latest is None:
+        raise SystemExit("The database holds no screenings.")
+    # Both ends fall in mid-month, so that a month's worth of odd days must be read.
+    last = (latest.replace(day=1) - timedelta(1)).replace(day=15)
+    dates = f"?from={last.replace(year=last.year - 1)}&to={last}"
+    lists = reverse("dashboard_patients")
+    urls = {name: reverse(page.url_name) for name, page in PAGES.items()} | {
+        "capacity": reverse("dashboard_capacity") + "?source=local",
+        "json": reverse("dashboard_json"),
+        "list of cancers": f"{lists}?outcome=cancer",
+        "list, last page": f"{lists}?page=999999999",
+    }
+    grouped = screenings.values("clinic", "tier").annotate(people=Count("id"))
+    plain = _seconds(lambda: list(grouped.all()))
+    print(f"{screenings.count():,} screenings on {connection.vendor}; target {TARGET}x")
+    print(f"{'GROUP BY clinic, tier':22}{plain * 1000:7.0f} ms")
+    print(f"{'':22}{'all dates':>18}{'odd dates':>18}{'reports only':>18}")
+    found = {"GROUP BY": plain}
+    with transaction.atomic():
+        clinician, reader = _client(Role.CLINICIAN), _client(Role.REPORTS)
+        for name, url in urls.items():
+            asked = [
+                (clinician, url),
+                (clinician, url + dates.replace("?", "&" if "?" in url else "?")),
+            ]
+            asked += [] if url.startswith(lists) else [(reader, url)]
+            times = [_seconds(partial(_get, *each)) for each in asked]
+            print(f"{name:22}", *(f"{t * 1000:7.0f} ms{plain / t:7.1f}x" for t in times), sep="")
+            found[name] = times[0]
+        transaction.set_rollback(True)
+    return found
+
+
+def _client(role: str) -> Client:
+    from gcscreen.clinics.models import Membership, Staff
+
+    staff = Staff.objects.create_user(f"benchmark-{role}")
+    Membership.objects.create(staff=staff, role=role)
+    client = Client(SERVER_NAME="localhost")
+    client.force_login(staff, "django.contrib.auth.backends.ModelBackend")
+    return client
+
+
+def _get(client: Client, url: str) -> None:
+    status = client.get(url).status_code
+    assert status == 200, f"{url} answered {status}"
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    return min(timeit.repeat(work, number=1, repeat=REPEATS))
+
+
+if __name__ == "__main__":
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "gcscreen.settings")
+    django.setup()
+    run()

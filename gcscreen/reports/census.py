@@ -15,7 +15,7 @@ from gcscreen.reports.groups import Group
 from gcscreen.screening.profile import DIMENSIONS
 from gcscreen.screening.selection import Selection
 from gcscreen.screening.tally import Integers
-from scoring.evaluation import Figure, Reason, Withheld, proportion
+from scoring.evaluation import Reason, Withheld
 
 Table = dict[str, np.ndarray]
 
@@ -78,12 +78,6 @@ class Census:
 
     def can_estimate_from(self, count: float) -> bool:
         return not self.is_rounded or count >= small_counts.LEAST_TO_ESTIMATE
-
-    def share(self, count: int, total: int) -> Figure:
-        if not self.can_estimate_from(count):
-            return HIDDEN
-        # A save between two queries could put a part above its whole.
-        return proportion(min(count, total), total)
 
     def _shown(self, counts: np.ndarray) -> Integers:
         return small_counts.rounded(counts) if self.is_rounded else np.asarray(counts, np.int64)

@@ -29,6 +29,11 @@ def rounded(counts: ArrayLike) -> Integers:
     return (np.asarray(counts, np.int64) + HIDDEN_BELOW) // BASE * BASE
 
 
+def ends(count: int) -> tuple[int, int]:
+    """The least and the most that a rounded count stands for."""
+    return max(count - HIDDEN_BELOW, 0), count + HIDDEN_BELOW - 1
+
+
 def rounded_series(counts: Integers) -> Integers:
     """Round the running total, so that many small counts in a row keep their sum and shape."""
     return np.diff(rounded(counts.cumsum()), prepend=0)

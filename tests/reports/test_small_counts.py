@@ -10,9 +10,14 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from scipy.optimize import LinearConstraint, milp
 
-from gcscreen.clinics.models import Membership
+from gcscreen.clinics.access import Actor
+from gcscreen.clinics.models import Clinic, Membership
 from gcscreen.reports import small_counts
+from gcscreen.reports.census import Census
 from gcscreen.reports.pages import PAGES
+from gcscreen.reports.rates import estimate
+from gcscreen.screening.selection import Selection
+from scoring.evaluation import proportion
 from tests.people import P
 from tests.reports.cohort import store
 from tests.reports.reading import keyed, links, page_text, signed_in, table
@@ -94,6 +99,14 @@ def test_a_reports_only_user_sees_rounded_counts_and_no_patients(client):
     assert charts[0]["data"][0]["x"] == [40, 10, None, None, None, None]
     assert not links(text, "/patients/")
     assert client.get("/dashboard/patients/").status_code == 403
+
+
+@given(st.integers(15, 500), st.integers(0, 500))
+def test_a_rounded_rates_interval_holds_the_exact_one(count, others):
+    exact = proportion(count, count + others)
+    part, whole = small_counts.rounded([count, count + others]).tolist()
+    shown = estimate(Census(Actor(1, []), Selection([Clinic(pk=1)])), part, whole)
+    assert shown.low <= exact.low and exact.high <= shown.high
 
 
 def test_control_applies_wherever_one_chosen_clinic_is_closed_to_the_viewer(sign_in, other_clinic):

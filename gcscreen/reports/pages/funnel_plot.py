@@ -4,20 +4,16 @@ from typing import Any
 
 import numpy as np
 from django.utils.translation import gettext as _
-from plotly import graph_objects as go
 
-from gcscreen.reports import charts
 from gcscreen.reports import indicators as who
+from gcscreen.reports.pages.funnel_chart import ALARM, funnel_chart
 from gcscreen.reports.panels import Panel
 from gcscreen.reports.rates import expected_cancers, ratio_to_expected
 from gcscreen.reports.sheet import Sheet
 from gcscreen.reports.small_counts import HIDDEN_BELOW
 from gcscreen.reports.values import Value
-from scoring.development.charts import Chart, titled
 from scoring.evaluation import funnel_limits
 from scoring.evaluation.counts import Floats
-
-WARNING, ALARM = 0.95, 0.998
 
 
 def panel(sheet: Sheet) -> Panel:
@@ -30,24 +26,12 @@ def panel(sheet: Sheet) -> Panel:
     centre = found / foreseen if is_pooled else 1.0
     signals = _signals(observed, expected * centre, HIDDEN_BELOW * census.is_rounded)
     ratios = [
-        sheet.figure(ratio_to_expected(census, *pair), "ratio")
-        for pair in zip(observed.tolist(), expected.tolist(), strict=True)
-    ]
-    ratios = [
-        ratio._replace(flag=signal) if ratio.interval else ratio
-        for ratio, signal in zip(ratios, signals, strict=True)
+        sheet.figure(ratio_to_expected(census, *pair), "ratio")._replace(flag=signal)
+        for *pair, signal in zip(observed.tolist(), expected.tolist(), signals, strict=True)
     ]
     names = sheet.clinic_names()
-    apart = [name.text for name, ratio in zip(names, ratios, strict=True) if ratio.flag]
     shown = [Value(f"{each:,.1f}", each) for each in expected.tolist()]
     scoped = sheet.counts_by_clinic(who.VERIFIED & who.TIERED)
-    note = _("%(count)d of %(total)d clinics are plotted.") % {
-        "count": sum(bool(ratio.interval) for ratio in ratios),
-        "total": len(names),
-    }
-    outside = _("Outside the outer limits, and worth a look: %(clinics)s.") % {
-        "clinics": ", ".join(apart)
-    }
     return Panel(
         "observed_over_expected",
         _("Cancers found against cancers expected"),
@@ -67,11 +51,29 @@ def panel(sheet: Sheet) -> Panel:
                 "outside the inner pair and 1 in 500 outside the outer."
             ),
         ],
-        f"{note} {outside if apart else _('None is outside the outer limits.')}",
-        _funnel_chart(names, expected, ratios, centre),
+        _note(names, ratios, census.is_rounded),
+        funnel_chart(names, expected, ratios, centre),
         is_wide=True,
         is_folded=True,
     )
+
+
+def _note(names: list[Value], ratios: list[Value], is_rounded: bool) -> str:
+    plotted = sum(bool(ratio.interval) for ratio in ratios)
+    apart = ", ".join(name.text for name, ratio in zip(names, ratios, strict=True) if ratio.flag)
+    sentences = [
+        _("Clinics plotted: %(count)d of %(total)d.") % {"count": plotted, "total": len(names)}
+    ]
+    if plotted < len(names):
+        few = _("The others have too few cancers to plot from rounded counts.")
+        sentences.append(few if is_rounded else _("The others have no findings yet."))
+    if apart:
+        sentences.append(
+            _("Outside the outer limits, and worth a look: %(clinics)s.") % {"clinics": apart}
+        )
+    elif plotted:
+        sentences.append(_("None is outside the outer limits."))
+    return " ".join(sentences)
 
 
 def _signals(observed: Any, expected: Floats, rounding: int) -> list[str]:
@@ -82,54 +84,6 @@ def _signals(observed: Any, expected: Floats, rounding: int) -> list[str]:
         (observed - rounding) / mean > limits.high,
         (observed + rounding) / mean < limits.low,
     )
-    return list(np.select([is_above, is_below], [_("Above"), _("Below")], "").tolist())
-
-
-def _funnel_chart(
-    names: list[Value], expected: Floats, ratios: list[Value], centre: float
-) -> Chart | None:
-    plotted = [place for place, ratio in enumerate(ratios) if ratio.interval]
-    if not plotted:
-        return None
-    reach = expected[plotted]
-    across = np.geomspace(reach.min() * 0.8, reach.max() * 1.05, 50)
-    gapped = [*across.tolist(), None, *across.tolist()]
-    traces = [
-        charts.line(
-            _("Centre"), [gapped[0], gapped[-1]], [centre] * 2, charts.STUDY, hoverinfo="skip"
-        )
-    ]
-    for coverage, dash in ((WARNING, "dot"), (ALARM, "dash")):
-        limits = funnel_limits(across * centre, coverage)
-        edges = [
-            *(centre * each for each in limits.low),
-            None,
-            *(centre * each for each in limits.high),
-        ]
-        name = _("%(share)s limits") % {"share": f"{coverage * 100:g}%"}
-        traces.append(charts.line(name, gapped, edges, charts.STUDY, dash, hoverinfo="skip"))
-    heights = [ratios[place].number or 0 for place in plotted]
-    for label, colour, is_flagged in (
-        (_("Clinic"), charts.LOCAL, False),
-        (_("Outside the limits"), charts.ALERT, True),
-    ):
-        chosen = [place for place in plotted if bool(ratios[place].flag) == is_flagged]
-        traces.append(
-            go.Scatter(
-                name=label,
-                x=expected[chosen].tolist(),
-                y=charts.numbers([ratios[place] for place in chosen]),
-                text=charts.plain([names[place].text for place in chosen]),
-                mode="markers",
-                marker={
-                    "color": colour,
-                    "size": 9,
-                    "opacity": 0.8,
-                    "symbol": "diamond" if is_flagged else "circle",
-                },
-                hovertemplate="%{text}: %{y:.2f}<extra></extra>",
-            )
-        )
-    top = max(2 * centre, 1.1 * max(heights))
-    y = titled(_("Observed / expected"), range=[-0.04 * top, top])
-    return charts.figure(traces, titled(_("Expected cancers")), y)
+    return list(
+        np.select([expected == 0, is_above, is_below], ["", _("Above"), _("Below")], "").tolist()
+    )

@@ -6,14 +6,14 @@ from django.utils.translation import gettext as _
 
 from gcscreen.reports import indicators as who
 from gcscreen.reports import values
-from gcscreen.reports.groups import Group, having
+from gcscreen.reports.groups import having
 from gcscreen.reports.indicators import Unit
-from gcscreen.reports.pages import curves
+from gcscreen.reports.pages import curves, verified
 from gcscreen.reports.pages.distribution import left_out
-from gcscreen.reports.panels import Content, Panel, Tile, heading, row
+from gcscreen.reports.panels import Content, Panel, Tile, row
 from gcscreen.reports.performance import Outcomes, outcomes, published, scored
 from gcscreen.reports.sheet import Sheet
-from gcscreen.reports.values import BLANK, Value
+from gcscreen.reports.values import BLANK
 from scoring.development.wording import PERCENTAGES, measure_name
 from scoring.evaluation import (
     Auc,
@@ -24,10 +24,9 @@ from scoring.evaluation import (
     calibration,
     compare_independent,
 )
-from scoring.options import TIERS
 from scoring.rules import study_tables
-from scoring.rules.cai import CAI, HIGHEST_SCORE, MEDIUM_FROM
-from scoring.rules.study import DERIVATION, PUBLISHED, VALIDATION, by_tier
+from scoring.rules.cai import MEDIUM_FROM
+from scoring.rules.study import DERIVATION, VALIDATION
 
 
 def content(sheet: Sheet) -> Content:
@@ -50,8 +49,8 @@ def content(sheet: Sheet) -> Content:
         curves.roc(sheet, exact),
         curves.calibration_plot(sheet, fit),
         curves.net_benefit(sheet, tiered),
-        _verification(sheet),
-        _by_score(sheet),
+        verified.by_tiers(sheet),
+        verified.by_score(sheet),
     ]
     return Content(tiles, panels, caveats(sheet))
 
@@ -143,72 +142,5 @@ def _performance(
             ),
         ],
         f"{note} {_('AUC')}: {left_out(sheet, sheet.count(who.EXACT_SCORE))}",
-        is_wide=True,
-    )
-
-
-def _verification(sheet: Sheet) -> Panel:
-    rows = []
-    for tier, label in TIERS.items():
-        group = having(tier=tier)
-        scoped = sheet.rate(who.Indicator("", "", who.SCOPED, group))
-        rows.append(
-            row(
-                label,
-                scoped,
-                sheet.count(group & who.CANCERS),
-                sheet.count(group & who.INTERVAL_CANCERS),
-            )
-        )
-    return Panel(
-        "verification",
-        _("Who was scoped"),
-        [_("Tier"), _("Scoped"), _("Cancers"), _("Interval cancers")],
-        rows,
-        [
-            _(
-                "Each scoped person is weighted by 1 / the share of their tier that was scoped "
-                "(Begg and Greenes 1983). Interval cancers are never weighted."
-            )
-        ],
-    )
-
-
-def _by_score(sheet: Sheet) -> Panel:
-    def cells(group: Group, *cohorts: tuple[int, int]) -> list[Value]:
-        scoped, cancers = sheet.count(group & who.SCOPED), sheet.count(group & who.CANCERS)
-        study = [
-            values.number(ill / people, "percent")._replace(
-                parts=(values.number(ill), values.number(people))
-            )
-            if people
-            else BLANK
-            for people, ill in cohorts
-        ]
-        return [sheet.count(group), scoped, cancers, sheet.share(cancers, scoped), *study]
-
-    rows, validated = [], by_tier(VALIDATION)
-    for tier, label in TIERS.items():
-        rows.append(heading(label, *cells(having(tier=tier), PUBLISHED[tier], validated[tier])))
-        for score in (each for each in range(HIGHEST_SCORE + 1) if CAI.tier_of(each) == tier):
-            study = [cohort.get(score, (0, 0)) for cohort in (DERIVATION, VALIDATION)]
-            rows.append(row(score, *cells(having(score=str(score)), *study)))
-    return Panel(
-        "by_score",
-        _("Cancers by score (the paper's Table 4)"),
-        [
-            _("Score"),
-            _("Screenings"),
-            _("Scoped"),
-            _("Cancers"),
-            who.YIELD.label,
-            _("Study: derivation"),
-            _("Study: validation"),
-        ],
-        rows,
-        [
-            who.YIELD.definition,
-            _("A tier's row includes screenings whose score is a range within it."),
-        ],
         is_wide=True,
     )

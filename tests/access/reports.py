@@ -1,0 +1,12 @@
+from gcscreen.reports.pages import PAGES
+from tests.access.rules import CLINICIAN, MANAGERS, REPORTS, Rule
+
+READERS = (CLINICIAN, *MANAGERS, REPORTS)
+
+URLS = {
+    **{page.url_name: Rule(READERS) for page in PAGES.values()},
+    "dashboard_report": Rule(READERS),
+    "dashboard_json": Rule(READERS),
+    "dashboard_download": Rule(READERS, lambda world: ["clinics", "cases"]),
+    "dashboard_patients": Rule((CLINICIAN, *MANAGERS)),
+}

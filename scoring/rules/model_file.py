@@ -2,66 +2,35 @@
 
 import json
 import math
-from decimal import Decimal, InvalidOperation
+from collections.abc import Collection, Mapping
+from decimal import Decimal
 from itertools import combinations
-from typing import Annotated, Any, Literal
+from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import ValidationError
 
+from scoring.rules import model_format as written
 from scoring.rules.facts import DERIVED, facts_of
 from scoring.rules.model import Bands, Levels, Model, Slope, Term, Tier
-from scoring.rules.ranges import band
+from scoring.rules.ranges import Range, band
 
 MAX_BYTES = 200_000
-Text = Annotated[str, Field(min_length=1, max_length=500)]
+MOST_FAULTS = 30
+# The inputs that can be supplied: the answers that each has, or none for a number.
+Inputs = Mapping[str, Collection[str]]
 
 
 class ModelFileError(ValueError):
     """Says where a model file is wrong."""
 
 
-class _Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
-
-
-class _Band(_Strict):
-    at_least: Decimal | None = None
-    above: Decimal | None = None
-    at_most: Decimal | None = None
-    below: Decimal | None = None
-    value: float
-
-
-class _Term(_Strict):
-    input: Text
-    levels: dict[str, float] = {}
-    bands: Annotated[list[_Band], Field(max_length=50)] = []
-    coefficient: float = 0
-    centre: float = 0
-
-
-class _Example(_Strict):
-    inputs: dict[str, str | Decimal]
-    expected: Decimal
-
-
-class _File(_Strict):
-    name: Annotated[str, Field(min_length=1, max_length=100)]
-    version: Annotated[str, Field(min_length=1, max_length=40)]
-    citation: Text
-    notes: str = ""
-    question: Literal["cancer_now", "cancer_later"]
-    kind: Literal["points", "linear"]
-    terms: Annotated[list[_Term], Field(min_length=1, max_length=200)]
-    tiers: dict[str, float] = {}
-    threshold: float | None = None
-    baseline_survival: Annotated[float, Field(gt=0, lt=1)] | None = None
-    horizon_years: Annotated[float, Field(gt=0)] | None = None
-    examples: Annotated[list[_Example], Field(min_length=1, max_length=100)]
-
-
-def load(text: str | bytes) -> Model:
+def load(text: str | bytes, inputs: Inputs | None = None) -> Model:
+    """With `inputs`, the model may read only those, and must cover their answers."""
     file = _parse(text)
+    for term in file.terms if inputs else ():
+        _check_input(term, inputs or {})
+    if len(set(file.tiers.values())) < len(file.tiers):
+        raise ModelFileError("tiers: two begin at the same value")
     if file.baseline_survival and (file.kind != "linear" or not file.horizon_years):
         raise ModelFileError("baseline_survival: needs kind linear and horizon_years")
     tiers = sorted((Tier(*tier) for tier in file.tiers.items()), key=lambda tier: tier.lowest)
@@ -75,47 +44,72 @@ def load(text: str | bytes) -> Model:
     return model
 
 
-def _parse(text: str | bytes) -> _File:
+def _parse(text: str | bytes) -> written.File:
     if len(text) > MAX_BYTES:
         raise ModelFileError(f"the file is larger than {MAX_BYTES:,} bytes")
     try:
-        return _File.model_validate(json.loads(text, parse_float=Decimal))
+        return written.File.model_validate(
+            json.loads(text, parse_float=Decimal, object_pairs_hook=_object)
+        )
     except ValidationError as error:
-        raise ModelFileError("; ".join(map(_describe, error.errors()[:10]))) from error
-    except (ValueError, RecursionError) as error:
+        raise ModelFileError("; ".join(map(_describe, error.errors()[:MOST_FAULTS]))) from error
+    except (ValueError, ArithmeticError, RecursionError) as error:
         raise ModelFileError(f"not JSON: {error}") from error
 
 
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(dict(pairs)) < len(pairs):
+        raise ValueError("an object has the same key twice")
+    return dict(pairs)
+
+
 def _describe(error: Any) -> str:
-    place = ".".join(str(part + 1) if isinstance(part, int) else part for part in error["loc"])
-    return f"{place}: {'not filled in' if error['input'] is None else error['msg']}"
+    parts = (str(part + 1) if isinstance(part, int) else part for part in error["loc"])
+    cause = "not filled in" if error["input"] is None else error["msg"]
+    return f"{'.'.join(parts) or 'the file'}: {cause.removeprefix('Value error, ')}"
 
 
-def _term(term: _Term) -> Term:
-    if [bool(term.levels), bool(term.bands), "coefficient" in term.model_fields_set].count(
-        True
-    ) != 1:
-        raise ModelFileError(f"{term.input}: give one of levels, bands and coefficient")
+def _check_input(term: written.Term, inputs: Inputs) -> None:
+    if term.input not in inputs:
+        raise ModelFileError(f"{term.input}: this is not collected. Use: {', '.join(inputs)}")
+    answers, named = inputs[term.input], {*term.levels, *term.not_covered}
+    if not answers and named:
+        raise ModelFileError(f"{term.input}: this is a number, so give bands or a coefficient")
+    if answers and not (term.levels and named <= set(answers)):
+        raise ModelFileError(f"{term.input}: give levels, from: {', '.join(answers)}")
+    if missing := ", ".join(answer for answer in answers if answer not in named):
+        raise ModelFileError(f"{term.input}: give a value for {missing}, or list it in not_covered")
+
+
+def _term(term: written.Term) -> Term:
     if term.levels:
         return Levels(term.input, term.levels)
     if not term.bands:
         return Slope(term.input, term.coefficient, term.centre)
-    limits = (each.model_dump(exclude={"value"}, exclude_none=True) for each in term.bands)
-    ranges = [band(**{name: str(limit) for name, limit in each.items()}) for each in limits]
+    ranges = list(map(_range, term.bands))
+    if not all(each.overlaps(each) for each in ranges):
+        raise ModelFileError(f"{term.input}: a band holds no value")
     if any(first.overlaps(second) for first, second in combinations(ranges, 2)):
         raise ModelFileError(f"{term.input}: two bands overlap")
     return Bands(term.input, tuple(zip(ranges, (each.value for each in term.bands), strict=True)))
 
 
-def _reproduce(model: Model, example: _Example, number: int) -> None:
+def _range(limits: written.Band) -> Range:
+    given = limits.model_dump(exclude={"value"}, exclude_unset=True)
+    return band(**{name: str(limit) for name, limit in given.items()})
+
+
+def _reproduce(model: Model, example: written.Example, number: int) -> None:
     """The result must round to the expected value, at the digits that the example prints."""
-    inputs = {name: str(value) for name, value in example.inputs.items()}
+    inputs = example.inputs
     try:
         result = model.result({**facts_of(inputs), **_stated_outright(inputs)})
-    except (InvalidOperation, ZeroDivisionError) as error:
+    except (ArithmeticError, ValueError) as error:
         raise ModelFileError(f"example {number}: an input is not a usable number") from error
     if result is None or not math.isclose(*result):
         raise ModelFileError(f"example {number}: its inputs do not settle every term")
+    if not math.isfinite(result[0]):
+        raise ModelFileError(f"example {number}: the result is too large")
     decimals = max(-int(example.expected.as_tuple().exponent), 0 if model.kind == "points" else 2)
     if abs(result[0] - float(example.expected)) > 0.5 * 10**-decimals + 1e-9:
         raise ModelFileError(

@@ -28,8 +28,10 @@ MENU: dict[Any, list[tuple[Any, str, Can]]] = {
     _("Settings"): [
         (_("Staff"), "staff", Can.MANAGE),
         (_("Clinics"), "clinics", Can.MANAGE),
+        (_("Connections"), "api_keys", Can.MANAGE),
         (_("Audit trail"), "clinic_audit", Can.MANAGE),
         (_("Recall intervals"), "recall_intervals", Can.ADMINISTER),
+        (_("Models"), "models", Can.ADMINISTER),
     ],
 }
 

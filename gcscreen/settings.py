@@ -63,6 +63,7 @@ INSTALLED_APPS = [
     "gcscreen.exchange",
     "gcscreen.exchange.labs",
     "gcscreen.reports",
+    "gcscreen.api",
     "gcscreen.operations",
     "gcscreen.demo",
 ]

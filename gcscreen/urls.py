@@ -15,4 +15,6 @@ urlpatterns = [
     path("", include("gcscreen.followup.urls")),
     path("", include("gcscreen.exchange.urls")),
     path("", include("gcscreen.reports.urls")),
+    path("", include("gcscreen.research.urls")),
+    path("", include("gcscreen.api.urls")),
 ]

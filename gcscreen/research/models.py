@@ -1,6 +1,8 @@
 from django.db import models
+from django.urls import reverse
 
 from gcscreen.clinics.models import Staff
+from gcscreen.jobs.models import Job
 
 
 class LocalModel(models.Model):
@@ -21,3 +23,23 @@ class LocalModel(models.Model):
                 fields=["name"], condition=models.Q(withdrawn_at=None), name="one_version_in_use"
             )
         ]
+
+
+class Fit(models.Model):
+    """One run of Cai's method on the stored screenings. It holds no patient's details."""
+
+    options = models.JSONField()
+    first = models.DateField(null=True)
+    last = models.DateField(null=True)
+    started_at = models.DateTimeField(auto_now_add=True)
+    started_by = models.ForeignKey(Staff, models.PROTECT, related_name="+")
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    result = models.JSONField(null=True)
+    model_file = models.TextField(blank=True)
+    report = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def get_absolute_url(self) -> str:
+        return reverse("fit", args=[self.pk])

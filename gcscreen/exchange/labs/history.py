@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gcscreen.clinics.models import Clinic
+from gcscreen.exchange.labs.sent import Sent
 from gcscreen.patients.models import Patient
 from gcscreen.screening import store
 from gcscreen.screening.chart import Case, Chart
 from gcscreen.screening.matching import ANSWERS, FINDINGS, RESULTS, is_near
 from gcscreen.screening.models import Screening
-from scoring.fields import FIELDS, Record
+from scoring.fields import FIELDS
+from scoring.rules.assessment import is_alarming
 
 
 class Held(NamedTuple):
@@ -21,9 +23,11 @@ class Held(NamedTuple):
 
 
 def timeline(chart: Chart, case: Case, name: str) -> list[Held]:
+    """From blank to the present value."""
     if name in store.DETAILS:
-        earlier = [event.data["old"] for event in chart.events if event.kind == "details"]
-        states = [(details, "") for details in (*earlier, chart.details)]
+        events = [event for event in chart.events if event.kind == "details"]
+        states = [(event.data.get("old", {}), "") for event in events[:1]]
+        states += [*((e.data.get("new", {}), e.note) for e in events), (chart.details, "")]
     else:
         states = [(e.data["inputs"], e.note) for e in case.events if e.kind == "assessment"]
     found = [Held("")]
@@ -31,61 +35,114 @@ def timeline(chart: Chart, case: Case, name: str) -> list[Held]:
         if values.get(name, "") != found[-1].value:
             specimen = values.get("specimen_id", "") if name in RESULTS else ""
             found.append(Held(values.get(name, ""), specimen, note))
-    return found[1:]
-
-
-def same(name: str, first: str, second: str) -> bool:
-    return bool(first and second) and FIELDS[name].kind.same(first, second)
+    return found
 
 
 def has_had_specimen(chart: Chart, case: Case, specimen: str | None) -> bool:
     return any(held.value == specimen for held in timeline(chart, case, "specimen_id"))
 
 
-def has_had_finding(case: Case, values: Record) -> bool:
+def is_old_finding(case: Case, sent: Sent) -> bool:
     """Whether this very finding was reported before, whatever has amended it since."""
     given = {
-        "on" if name == "gastroscopy_date" else name: values[name]
-        for name in FINDINGS.intersection(values)
+        "on" if name == "gastroscopy_date" else name: sent.values[name]
+        for name in FINDINGS.intersection(sent.values)
     }
-    reported = (event.data for event in case.events if event.kind == "finding")
-    return bool(given) and any(given.items() <= data.items() for data in reported)
+    return bool(given) and any(
+        given.items() <= event.data.items() and (not sent.amended or event.note == sent.note)
+        for event in case.events
+        if event.kind == "finding"
+    )
+
+
+class Past:
+    """One field's history, beside what was sent for it."""
+
+    def __init__(self, chart: Chart, case: Case, name: str, sent: Sent) -> None:
+        self.chart, self.case, self.name, self.sent = chart, case, name, sent
+        self.value = sent.values.get(name) or sent.withdrawn[name]
+        self.specimen = sent.values.get("specimen_id")
+        self.held = timeline(chart, case, name)
+        self.last = self.held[-1]
+
+    @property
+    def is_current(self) -> bool:
+        return self._is_same(self.last)
+
+    @property
+    def is_outdated(self) -> bool:
+        # Better a second look at a symptom that was struck out than one that is lost.
+        if self.is_current or is_alarming({self.name: self.value}):
+            return False
+        if not self._may_be_own(self.last) and any(map(self._is_own, self.held)):
+            return True
+        if self.name in self.sent.amended:
+            return self._was_applied
+        return any(self._is_same(held) and self._may_be_own(held) for held in self.held)
+
+    @property
+    def needs_correction(self) -> bool:
+        """A final result that arrives late must not replace its own correction."""
+        is_corrected = bool(self.last.value and self.last.note) and self._is_own(self.last)
+        return is_corrected and self.name not in self.sent.amended
+
+    @property
+    def is_withdrawn(self) -> bool:
+        if not self.last.value or self._was_applied:
+            return False
+        if self._may_be_own(self.last):
+            return self._is_own(self.last) or self.is_current or not self.value
+        # The same sample may go by two numbers, as when its results came in a spreadsheet.
+        return self.is_current and not has_had_specimen(self.chart, self.case, self.specimen)
+
+    @property
+    def _was_applied(self) -> bool:
+        stamp = self.sent.amended[self.name]
+        return bool(stamp) and any(f"[{stamp}]" in held.note for held in self.held)
+
+    def _is_same(self, held: Held) -> bool:
+        return bool(held.value and self.value) and FIELDS[self.name].kind.same(
+            held.value, self.value
+        )
+
+    def _is_own(self, held: Held) -> bool:
+        return held.specimen == self.specimen
+
+    def _may_be_own(self, held: Held) -> bool:
+        return not (held.specimen and self.specimen) or self._is_own(held)
 
 
 class History:
     """The charts that some records name. It checks no permission."""
 
-    def __init__(self, clinic: Clinic, records: Sequence[Record]) -> None:
-        patients = Patient.objects.filter(
-            clinic=clinic, code__in={record.get("patient_id") for record in records}
-        )
+    def __init__(self, clinic: Clinic, sent: Sequence[Sent]) -> None:
+        codes = {each.values.get("patient_id") for each in sent}
+        specimens = {e.values.get("specimen_id") for e in sent if "patient_id" not in e.values}
+        patients = Patient.objects.filter(clinic=clinic, code__in=codes)
         self._by_code = {
             code: merged_into or id
             for code, id, merged_into in patients.values_list("code", "id", "merged_into")
         }
-        holders = Screening.objects.filter(
-            specimen_id__in={
-                each.get("specimen_id") for each in records if "patient_id" not in each
-            }
-        )
         self._by_specimen: dict[str, set[int]] = {}
+        holders = Screening.objects.filter(specimen_id__in=specimens)
         for clinic_id, specimen, id in holders.values_list("clinic", "specimen_id", "patient"):
             if clinic_id == clinic.pk:
                 self._by_specimen.setdefault(specimen, set()).add(id)
         ids = set(self._by_code.values()).union(*self._by_specimen.values())
         self._charts = {chart.id: chart for chart in store.load(ids)}
 
-    def candidates(self, values: Record) -> list[tuple[Chart, Case]]:
-        """The screenings that these values may have gone to before, as narrowly as they say."""
-        dated, specimen = values.get("screening_date"), values.get("specimen_id", "")
+    def candidates(self, sent: Sent) -> list[tuple[Chart, Case]]:
+        """The screenings that this may have gone to before, as narrowly as it says."""
+        values = sent.values
+        dated, specimen = values.get("screening_date"), values.get("specimen_id")
         if "patient_id" in values:
             ids = {self._by_code.get(values["patient_id"], 0)}
         else:
-            ids = self._by_specimen.get(specimen, set())
+            ids = self._by_specimen.get(specimen or "", set())
         charts = [self._charts[id] for id in ids if id in self._charts]
         near = [(chart, case) for chart in charts for case in chart.cases if is_near(case, dated)]
         same_day = [pair for pair in near if pair[1].date.isoformat() == dated]
-        if dated and not ANSWERS.isdisjoint(values):
+        is_result = sent.withdrawn or not (RESULTS | FINDINGS).isdisjoint(values)
+        if dated and not (is_result and ANSWERS.isdisjoint(values)):
             return same_day
-        holders = [pair for pair in near if specimen and has_had_specimen(*pair, specimen)]
-        return holders or same_day or near
+        return [pair for pair in near if has_had_specimen(*pair, specimen)] or same_day or near

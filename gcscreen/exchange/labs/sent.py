@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from django.utils.translation import gettext as _
+
 from scoring.fields import Record
 from scoring.problems import Problem
 from scoring.reading.rows import add
@@ -18,6 +20,16 @@ class Sent:
     reason: str = ""
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def note(self) -> str:
+        """The reason that the record keeps. Its stamps tell a repeat of this from another."""
+        if not self.amended:
+            return self.reason
+        is_withdrawal = self.amended.keys() == self.withdrawn.keys()
+        what = _("Withdrawn by the sender.") if is_withdrawal else _("Corrected by the sender.")
+        stamps = (f"[{stamp}]" for stamp in dict.fromkeys(self.amended.values()) if stamp)
+        return " ".join((self.reason or what, *stamps))
 
     def state(self, name: str, value: str) -> None:
         """A final result, which only a correction may change. Raises Problem."""

@@ -1,0 +1,1 @@
+"""The JSON, HL7 and FHIR interface for other systems."""

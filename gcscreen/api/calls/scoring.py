@@ -1,0 +1,70 @@
+from typing import Any
+
+from django.http import HttpResponse
+from django.utils.translation import gettext_noop as noop
+
+from gcscreen.api import describing, examples, records
+from gcscreen.api.answers import Scored
+from gcscreen.api.calls.router import under
+from gcscreen.api.request_schemas import many, one, takes
+from gcscreen.api.requests import Call, json_list, json_object, respond
+from gcscreen.clinics.models import Clinic
+from gcscreen.research.local import local_models
+from scoring.fields import Record
+from scoring.problems import Problem
+from scoring.records import inputs_of
+from scoring.rules.assessment import assess
+from scoring.rules.facts import facts_of
+from scoring.rules.model import Model
+
+post = under(noop("Scoring"), "post")
+
+
+@post(
+    "/score",
+    summary=noop("Score without storing"),
+    description=noop(
+        "Needs only an age, or a birth date with the screening date. Any key may ask."
+    ),
+    response={200: Scored, 422: Scored},
+    openapi_extra=takes(one("Screening"), examples.SCORE),
+)
+def score(request: Call) -> HttpResponse:
+    scored = _scored(json_object(request), request.clinic, local_models())
+    return respond(scored, 422 if scored.problems else 200)
+
+
+@post(
+    "/score/batch",
+    summary=noop("Score a batch"),
+    description=noop("Answers for each record, in order. A refused one does not stop the others."),
+    response=list[Scored],
+    openapi_extra=takes(many("Screening"), [examples.SCORE]),
+)
+def score_batch(request: Call) -> HttpResponse:
+    local = local_models()
+    return respond([_scored(each, request.clinic, local) for each in json_list(request)])
+
+
+def _scored(content: Any, clinic: Clinic, local: list[Model]) -> Scored:
+    sent = records.read(content, "Screening", clinic)
+    patient_id = sent.values.get("patient_id")
+    if not sent.problems:
+        try:
+            inputs = inputs_of(sent.values) | _kit(clinic)
+        except Problem as problem:
+            sent.problems.append(problem)
+        else:
+            facts = facts_of(inputs)
+            return Scored(
+                **describing.assessed(assess(inputs, facts)),
+                patient_id=patient_id,
+                comparators=describing.comparators(facts, local),
+            )
+    problems = describing.faults((each.field, str(each)) for each in sent.problems)
+    return Scored(**describing.unassessed(sent.values), patient_id=patient_id, problems=problems)
+
+
+def _kit(clinic: Clinic) -> Record:
+    kit = {"other_kit": clinic.other_kit, "hp_cut_off": clinic.hp_cut_off}
+    return {name: str(value) for name, value in kit.items() if value not in ("", None)}

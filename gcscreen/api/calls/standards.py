@@ -1,0 +1,79 @@
+from typing import Any
+
+from django.http import HttpResponse
+from django.utils.translation import gettext_noop as noop
+
+from gcscreen.api import examples
+from gcscreen.api.calls.router import under
+from gcscreen.api.request_schemas import takes
+from gcscreen.api.requests import Call, body, require, respond
+from gcscreen.clinics.access import Can
+from gcscreen.exchange.labs.answering import Inbox
+from gcscreen.exchange.labs.fhir.screening import bundle
+from gcscreen.exchange.labs.hl7 import acknowledging as ack
+from gcscreen.screening.lookup import open_case
+from gcscreen.screening.models import Screening
+from scoring.problems import Problem
+
+HL7 = "x-application/hl7-v2+er7"
+FHIR = "application/fhir+json"
+
+post = under(noop("HL7 and FHIR"), "post")
+get = under(noop("HL7 and FHIR"), "get")
+
+
+def _gives(kind: str, description: str, *statuses: int) -> dict[str, Any]:
+    answer = {"description": description, "content": {kind: {}}}
+    return {"responses": dict.fromkeys(statuses, answer)}
+
+
+@post(
+    "/hl7",
+    summary=noop("Send HL7 v2 results"),
+    description=noop("Takes ORU^R01. The ACK, not the HTTP status, says whether it was stored."),
+    openapi_extra=takes({"type": "string"}, examples.HL7, HL7) | _gives(HL7, "ACK", 200, 400),
+)
+def hl7(request: Call) -> HttpResponse:
+    inbox, status = _inbox(request), 200
+    try:
+        answer = inbox.answer_hl7(body(request), (request.content_params or {}).get("charset", ""))
+    except Problem as problem:
+        remark = ack.Remark(str(problem), "E", ack.BAD_SEQUENCE)
+        answer, status = ack.acknowledgement(ack.NO_HEADER, [remark]), 400
+    return HttpResponse(answer, status=status, content_type=f"{HL7}; charset=utf-8")
+
+
+@post(
+    "/fhir",
+    summary=noop("Send FHIR R4 results"),
+    description=noop("Takes a Bundle of Observations, or one Observation."),
+    openapi_extra=takes({"type": "object"}, examples.FHIR, FHIR)
+    | _gives(FHIR, "OperationOutcome", 200, 400, 422),
+)
+def fhir(request: Call) -> HttpResponse:
+    try:
+        issues = _inbox(request).answer_fhir(body(request))
+        status = 422 if any(issue["severity"] == "error" for issue in issues) else 200
+    except Problem as problem:
+        issues = [{"severity": "fatal", "code": "structure", "diagnostics": str(problem)}]
+        status = 400
+    return respond({"resourceType": "OperationOutcome", "issue": issues}, status, FHIR)
+
+
+@get(
+    "/screenings/{int:id}/fhir",
+    summary=noop("Read a screening as FHIR R4"),
+    description=noop(
+        "Patient, Observations, RiskAssessment and, for a gastroscopy, ServiceRequest."
+    ),
+    openapi_extra=_gives(FHIR, "Bundle", 200),
+)
+def screening_as_fhir(request: Call, id: int) -> HttpResponse:
+    require(request, Can.VIEW)
+    chart, case = open_case(request.actor, id)
+    return HttpResponse(bundle(chart, case, Screening.objects.get(pk=id).step), content_type=FHIR)
+
+
+def _inbox(request: Call) -> Inbox:
+    require(request, Can.ENTER_RESULTS)
+    return Inbox(request.actor, request.clinic, request.auth.staff.name)

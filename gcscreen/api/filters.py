@@ -1,0 +1,37 @@
+"""What an address may ask for. None of it names a patient."""
+
+from datetime import date
+
+from django.utils.translation import gettext as _
+from ninja import Schema
+from pydantic import Field
+
+from gcscreen.api.requests import Call, require
+from gcscreen.clinics.access import Can
+from gcscreen.exchange.labs.receiving import MAX_RECORDS
+from gcscreen.screening.selection import Selection
+from scoring.problems import Problem
+
+LARGEST_ID = 2**63 - 1
+
+
+class Period(Schema):
+    first: date | None = Field(None, alias="from")
+    to: date | None = None
+
+
+class Filters(Period):
+    recommendation: list[str] = []
+    tier: list[str] = []
+    step: list[str] = []
+    after: int = Field(0, ge=0, le=LARGEST_ID)
+    limit: int = Field(100, ge=1, le=MAX_RECORDS)
+
+
+def selected(request: Call, action: Can, filters: Schema) -> Selection:
+    """A filter that was ignored would answer a wider question than the one asked."""
+    require(request, action)
+    names = [field.alias or name for name, field in type(filters).model_fields.items()]
+    if not request.GET.keys() <= set(names):
+        raise Problem(_("The address may hold only: %(names)s.") % {"names": ", ".join(names)})
+    return Selection.from_query(request.actor, action, request.GET)

@@ -1,0 +1,87 @@
+"""JSON objects as records. Every fault is reported, and an alarm symptom is never lost to one."""
+
+import hashlib
+from collections.abc import Collection
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from gcscreen.clinics.models import Clinic
+from gcscreen.exchange.labs.sent import Sent
+from scoring.fields import FIELDS, Record, names_in
+from scoring.kinds import Choice, Choices, Text
+from scoring.problems import Problem
+from scoring.reading.results import read_value
+from scoring.reading.rows import add, alarms_in
+
+LONGEST_VALUE = 1000
+MOST_PROBLEMS = 100
+_WHOSE = ("clinic", "patient_id", "name", "national_id", "sex", "birth_date", "age")
+# The fields that each kind of record may hold.
+KINDS = {
+    "Screening": tuple(FIELDS),
+    "Result": (*_WHOSE, "screening_date", "acid_suppressant", *names_in("blood", "research")),
+    "Finding": (*_WHOSE, "screening_date", "specimen_id", *names_in("finding")),
+    "Correction": tuple(name for name in FIELDS if name not in names_in("finding")),
+}
+_REASON = Text(200)
+
+
+def read(content: Any, kind: str, clinic: Clinic, number: int = 1) -> Sent:
+    sent = Sent(number)
+    if not isinstance(content, dict):
+        sent.problems.append(Problem(_("Send one JSON object.")))
+        return sent
+    corrects = content.get("corrects")
+    for name, value in content.items():
+        try:
+            if name == "reason":
+                sent.reason = _REASON.parse(_text(name, value))
+            elif name == "corrects" and not isinstance(value, bool | None):
+                raise Problem(_("Must be true or false."))
+            elif name != "corrects":
+                add(sent.values, _parsed(name, value, KINDS[kind]).items())
+        except Problem as problem:
+            problem.field = ascii(name)[1:-1][:100] if name not in FIELDS else name
+            sent.problems += [problem][: MOST_PROBLEMS - len(sent.problems)]
+            if "symptom" in name.lower():
+                _keep_alarms(sent.values, value)
+    if sent.values.pop("clinic", clinic.code) != clinic.code:
+        sent.problems.append(Problem(_("This key is for another clinic."), "clinic"))
+    if corrects is True:
+        sent.amended = dict.fromkeys(sent.values, stamp(sent.values, sent.reason))
+    return sent
+
+
+def stamp(values: Record, reason: str) -> str:
+    return hashlib.sha256(repr((sorted(values.items()), reason)).encode()).hexdigest()[:8]
+
+
+def _parsed(name: str, value: Any, allowed: Collection[str]) -> Record:
+    if name not in FIELDS:
+        raise Problem(_("There is no such field."))
+    text = _text(name, value)
+    if text and name not in allowed:
+        raise Problem(_("This call does not take this field."))
+    return read_value(name, text)
+
+
+def _text(name: str, value: Any) -> str:
+    kind = FIELDS[name].kind if name in FIELDS else _REASON
+    if isinstance(value, bool) and isinstance(kind, Choice) and "yes" in kind.options:
+        value = "yes" if value else "no"
+    is_list = isinstance(value, list) and all(isinstance(each, str) for each in value)
+    if is_list and isinstance(kind, Choices):
+        value = "|".join(value)
+    if value is not None and not isinstance(value, str):
+        raise Problem(_("Must be text or a number."))
+    return Text(LONGEST_VALUE).parse(value or "")
+
+
+def _keep_alarms(values: Record, sent: Any) -> None:
+    """From symptoms in any shape, or under a misspelled name."""
+    if isinstance(sent, dict):
+        sent = [name for name, answer in sent.items() if answer in (True, "yes", "1")]
+    parts = sent[:100] if isinstance(sent, list) else [sent]
+    for part in parts:
+        add(values, alarms_in(str(part)[:LONGEST_VALUE]))

@@ -1,0 +1,70 @@
+"""Who is calling, how often, and with how much."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
+from ninja.errors import HttpError, Throttled
+from ninja.security import HttpBearer
+from pydantic_core import to_json
+
+from gcscreen.accounts.rates import seconds_to_wait
+from gcscreen.api import keys
+from gcscreen.api.models import ApiKey
+from gcscreen.clinics.access import Actor, Can
+from gcscreen.clinics.requests import Request
+from gcscreen.exchange.labs import exact_json
+from gcscreen.exchange.labs.receiving import check_count
+from scoring.problems import Problem
+
+MAX_BYTES = 10_000_000
+CALLS_A_MINUTE = 3000
+
+
+class Call(Request):
+    auth: ApiKey
+
+
+class Key(HttpBearer):
+    def authenticate(self, request: Any, token: str) -> ApiKey | None:
+        key = keys.find(token.strip())
+        if key is None:
+            return None
+        if seconds := seconds_to_wait(f"api:{key.pk}", CALLS_A_MINUTE, timedelta(minutes=1)):
+            raise Throttled(seconds)
+        keys.note_use(key)
+        request.actor, request.clinic = Actor.of(key.staff_id), key.clinic
+        return key
+
+
+def require(request: Call, action: Can) -> None:
+    if not request.actor.can(action, request.clinic.pk):
+        raise PermissionDenied
+
+
+def body(request: Call) -> bytes:
+    data = request.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise HttpError(413, _("Send at most %(limit)s bytes.") % {"limit": f"{MAX_BYTES:,}"})
+    return data
+
+
+def json_list(request: Call) -> list[Any]:
+    content = exact_json.loads(body(request))
+    if not isinstance(content, list):
+        raise Problem(_("Send a JSON array of records."))
+    check_count(len(content))
+    return content
+
+
+def json_object(request: Call) -> dict[str, Any]:
+    content = exact_json.loads(body(request))
+    if not isinstance(content, dict):
+        raise Problem(_("Send one JSON object."))
+    return content
+
+
+def respond(content: Any, status: int = 200, kind: str = "application/json") -> HttpResponse:
+    return HttpResponse(to_json(content), status=status, content_type=kind)

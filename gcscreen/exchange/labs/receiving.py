@@ -1,0 +1,105 @@
+"""Storing what another system sent, and saying what came of each part."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from gcscreen.clinics.access import Actor
+from gcscreen.clinics.models import Clinic
+from gcscreen.exchange import batches
+from gcscreen.exchange.labs.reconciling import Read, reconciled
+from gcscreen.exchange.labs.sent import Sent
+from gcscreen.exchange.models import HeldRow, State
+from gcscreen.screening.changes import Outcome, Status
+from gcscreen.screening.matching import RESULTS
+from scoring.problems import Problem
+from scoring.rules.assessment import is_alarming
+
+MAX_RECORDS = 1000
+
+
+class Receipt(NamedTuple):
+    sent: Sent
+    status: Status
+    screening_id: int | None
+    # The field, if one is at fault, and the cause: of a refusal, or of having to wait.
+    problems: Sequence[tuple[str, str]]
+    notes: Sequence[str]
+    replaced: Sequence[str] = ()
+
+
+def check_count(count: int) -> None:
+    if count > MAX_RECORDS:
+        raise Problem(_("Send at most %(limit)d records at a time.") % {"limit": MAX_RECORDS})
+
+
+@transaction.atomic
+def receive(actor: Actor, clinic: Clinic, sent: Sequence[Sent], source: str) -> list[Receipt]:
+    """Store the sound records, in one transaction. Raises Problem for too many."""
+    check_count(len(sent))
+    reads = list(reconciled(clinic, sent))
+    supersede_waiting(clinic, reads)
+    changes = [read.change for read in reads if read.change.values and not read.problems]
+    outcomes = iter(batches.store_records(actor, changes, source) if changes else ())
+    _list_alarming(actor, clinic, reads, source)
+    return [
+        receipt_of(read, next(outcomes) if read.change.values and not read.problems else None)
+        for read in reads
+    ]
+
+
+def supersede_waiting(clinic: Clinic, reads: Iterable[Read]) -> None:
+    """Take corrected and withdrawn results out of the rows that wait for a screening."""
+    amending = [read.sent for read in reads if read.sent.amended and not read.problems]
+    waiting = HeldRow.objects.filter(clinic=clinic, is_open=True, status="waiting")
+    for sent in amending:
+        key = "specimen_id" if "specimen_id" in sent.values else "screening_date"
+        whose = {name: sent.values.get(name) for name in ("patient_id", key)}
+        lookups = {f"values__{name}": value for name, value in whose.items() if value}
+        for row in waiting.filter(**lookups) if lookups else ():
+            gone = {
+                name
+                for name in RESULTS.intersection(sent.amended, row.values)
+                if row.values[name] != sent.values.get(name)
+            }
+            if not gone.isdisjoint(("pg1", "pg2")):
+                gone.add("pg_ratio")
+            row.values = {name: value for name, value in row.values.items() if name not in gone}
+            if gone and RESULTS.isdisjoint(row.values):
+                row.is_open, row.status = False, "discarded"
+            row.save(update_fields=["values", "is_open", "status"])
+
+
+def _list_alarming(actor: Actor, clinic: Clinic, reads: list[Read], source: str) -> None:
+    """The sender may never read a refusal, so the clinic is shown any alarm symptom in it."""
+    refused = [
+        HeldRow(
+            clinic=clinic,
+            number=read.sent.number,
+            status="refused",
+            reason=" ".join(f"{problem.field}: {problem}" for problem in read.problems),
+            is_urgent=True,
+            values=read.sent.values,
+        )
+        for read in reads
+        if read.problems and is_alarming(read.sent.values)
+    ]
+    if rows := [row for row in batches.listed_once(refused) if row.is_open]:
+        batch = batches.new_batch(
+            actor, source, is_file=False, state=State.IMPORTED, counts={"refused": len(rows)}
+        )
+        batches.keep(batch, [clinic.pk], rows)
+
+
+def receipt_of(read: Read, outcome: Outcome | None) -> Receipt:
+    if outcome is None:
+        problems = [(problem.field, str(problem)) for problem in read.problems]
+        return Receipt(
+            read.sent, "refused" if problems else "unchanged", None, problems, read.notes
+        )
+    if outcome.problem:
+        problem = next(iter(outcome.fields), ""), outcome.problem
+        return Receipt(read.sent, outcome.status, None, [problem], read.notes)
+    return Receipt(read.sent, outcome.status, outcome.screening_id, [], read.notes, outcome.fields)

@@ -1,0 +1,74 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from scoring import options
+from scoring.fields import FIELDS
+from scoring.problems import Problem
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(
+        label=_("Model file"),
+        help_text=_("JSON, with at least one worked example. The example must reproduce."),
+        widget=forms.FileInput({"accept": ".json"}),
+    )
+
+
+class DayField(forms.CharField):
+    def to_python(self, value: Any) -> str | None:
+        try:
+            return FIELDS["screening_date"].parse(super().to_python(value) or "") or None
+        except Problem as problem:
+            raise forms.ValidationError(str(problem)) from problem
+
+
+def _p_value(label: Any, help_text: Any) -> forms.FloatField:
+    widget = forms.TextInput({"inputmode": "decimal"})
+    return forms.FloatField(
+        label=label, help_text=help_text, min_value=0.0001, max_value=1, widget=widget
+    )
+
+
+class FitForm(forms.Form):
+    name = forms.CharField(label=_("Name of the rule"), max_length=100)
+    first = DayField(label=_("Screened from"), required=False, help_text=_("Blank for all."))
+    last = DayField(label=_("Screened to"), required=False, help_text=_("Blank for all."))
+    outcome = forms.ChoiceField(label=_("Outcome"), required=False)
+    validation = forms.ChoiceField(
+        label=_("Validation"),
+        choices={"bootstrap": _("Bootstrap"), "split": _("2:1 split, as in the paper")},
+    )
+    seed = forms.IntegerField(
+        label=_("Seed"),
+        min_value=0,
+        max_value=2**31,
+        help_text=_("The same seed and data give the same rule."),
+        widget=forms.TextInput({"inputmode": "numeric"}),
+    )
+    entry_p = _p_value(_("Entry p-value"), _("A variable enters below this, by itself."))
+    removal_p = _p_value(_("Removal p-value"), _("It leaves above this, beside the others."))
+    new_cut_offs = forms.BooleanField(label=_("Find new cut-offs for the markers"), required=False)
+    exclude = forms.MultipleChoiceField(
+        label=_("Leave out"), required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        # Imported here so that other pages do not wait for the statistics libraries.
+        from scoring.development.points.cohort import SUBTYPES
+        from scoring.development.points.preparation import Options
+        from scoring.development.points.variables import MARKER_GROUPS, candidates
+
+        super().__init__(*args, **kwargs | {"initial": vars(Options())})
+        kinds = options.CANCER_SITES | options.LAUREN_TYPES
+        outcomes = {"": _("All gastric cancers")} | {name: kinds[name] for name in SUBTYPES}
+        variables = {name: FIELDS[name].label for name in (*candidates(), *MARKER_GROUPS)}
+        self.fields["outcome"].choices = outcomes  # type: ignore[attr-defined]
+        self.fields["exclude"].choices = variables  # type: ignore[attr-defined]
+
+    def clean_last(self) -> str | None:
+        first, last = self.cleaned_data.get("first"), self.cleaned_data["last"]
+        if first and last and first > last:
+            raise forms.ValidationError(_("The first date is after the last."))
+        return last

@@ -1,0 +1,60 @@
+"""Putting a model file into use, and withdrawing it."""
+
+import json
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from gcscreen.research.local import MAX_IN_USE
+from gcscreen.research.models import LocalModel
+from scoring.fields import FIELDS
+from scoring.kinds import Choice, Choices, Number, Result
+from scoring.options import YES_NO
+from scoring.problems import Problem
+from scoring.rules import model_file
+from scoring.rules.cai import CAI
+from scoring.rules.comparators import COMPARATORS
+from scoring.rules.facts import ABC_GROUPS, AFTER_ERADICATION, ATROPHY_RATIO
+
+# A finding is what a model predicts; the rest say nothing of risk, or have no one scale.
+_NOT_INPUTS = {"language", "consent", "hp_igg_other"}
+INPUTS: dict[str, tuple[str, ...]] = {
+    # An equivocal antibody counts as not known.
+    name: tuple(answer for answer in getattr(field.kind, "options", ()) if answer != "equivocal")
+    for name, field in FIELDS.items()
+    if isinstance(field.kind, Choice | Number | Result)
+    and not (isinstance(field.kind, Choices) or field.group == "finding" or name in _NOT_INPUTS)
+} | {
+    "atrophy": tuple(YES_NO),
+    **dict.fromkeys(ATROPHY_RATIO, (*ABC_GROUPS.values(), AFTER_ERADICATION)),
+}
+
+
+@transaction.atomic
+def put_into_use(data: bytes, user_id: int | None) -> LocalModel:
+    """A model of the same name gives way to it. Raises Problem."""
+    try:
+        model = model_file.load(data, INPUTS)
+    except model_file.ModelFileError as error:
+        raise Problem(str(error).encode(errors="replace").decode(), "file") from error
+    text = data.decode(json.detect_encoding(data), "replace")
+    if model.name.casefold() in {each.name.casefold() for each in (CAI, *COMPARATORS.values())}:
+        raise Problem(_("A published model has this name. Choose another."), "file")
+    same_version = LocalModel.objects.filter(name=model.name, version=model.version)
+    if any(json.loads(each.text) != json.loads(text) for each in same_version):
+        raise Problem(_("A different file had this name and version. Give a new version."), "file")
+    if held := same_version.filter(withdrawn_at=None).first():
+        return held
+    withdraw(LocalModel.objects.filter(name=model.name), user_id)
+    if LocalModel.objects.filter(withdrawn_at=None).count() >= MAX_IN_USE:
+        message = _("At most %(limit)d models can be in use. Withdraw one first.")
+        raise Problem(message % {"limit": MAX_IN_USE}, "file")
+    return LocalModel.objects.create(
+        name=model.name, version=model.version, text=text, uploaded_by_id=user_id
+    )
+
+
+def withdraw(models: QuerySet[LocalModel], user_id: int | None) -> None:
+    models.filter(withdrawn_at=None).update(withdrawn_at=timezone.now(), withdrawn_by=user_id)

@@ -8,9 +8,12 @@ from django.db import transaction
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
+from gcscreen.audit.log import audit
+from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Actor, Can
 from gcscreen.core.rows import reserve_ids
 from gcscreen.exchange.models import Batch, HeldRow, State
+from gcscreen.patients.models import Patient
 from gcscreen.screening import service
 from gcscreen.screening.changes import Change, Outcome
 from gcscreen.screening.undo import undo
@@ -87,6 +90,21 @@ def listed_once(rows: list[HeldRow]) -> list[HeldRow]:
         if not row.is_open:
             row.fingerprint = ""
             row.reason += " " + _("It was put on the list of unmatched results before.")
+    return rows
+
+
+def seen(actor: Actor, rows: Iterable[HeldRow]) -> list[HeldRow]:
+    """Rows for a page or a download. Seeing one under a patient's ID is a read of that patient."""
+    rows = list(rows)
+    for start in range(0, len(rows), AT_A_TIME):
+        named = {
+            (row.clinic_id, row.values.get("patient_id")) for row in rows[start : start + AT_A_TIME]
+        }
+        patients = Patient.objects.filter(code__in=[code for _clinic, code in named if code])
+        found = patients.values_list("clinic_id", "code", "id")
+        audit(
+            actor.user_id, Action.LIST, ((at, id) for at, code, id in found if (at, code) in named)
+        )
     return rows
 
 

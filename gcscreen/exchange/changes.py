@@ -77,7 +77,6 @@ class ChangeMaker:
         if "history" not in record:
             return Change(clinic_id, values, number)
         events = history.read(record["history"], self.clinics.unit_id)
-        events = [event for event in events if event.kind != "assessment"]
         return Change(clinic_id, _without_summary(values, events), number, events=events)
 
     def _check_zeros(self, clinic_id: int, record: Record) -> None:

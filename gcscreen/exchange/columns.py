@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
+from gcscreen.followup.options import TREATMENTS
 from gcscreen.screening import labels
 from gcscreen.screening.chart import Case, standing
 from gcscreen.screening.course import Course
@@ -61,7 +62,7 @@ DERIVED = {
     "olgim": Derived(_("Highest OLGIM stage"), _COUNT, lambda s: _worst(s.course, "olgim")),
     "interval_cancer_date": Derived(_("Date of an interval cancer"), Day(),
                                     lambda s: (s.course.interval_cancer or {}).get("on")),
-    "treatment": Derived(_("Treatment"), Text(),
+    "treatment": Derived(_("Treatment"), Choice(TREATMENTS),
                          lambda s: (s.course.treatment or {}).get("treatment")),
 }
 # fmt: on

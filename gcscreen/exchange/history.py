@@ -7,6 +7,7 @@ from typing import Any
 import orjson
 from django.utils.translation import gettext as _
 
+from gcscreen.followup import options
 from gcscreen.screening import labels
 from gcscreen.screening.chart import Case, Chart, Data, Event, standing
 from gcscreen.screening.exams import CANCER_DETAILS, SUSPECTED_CANCER
@@ -89,6 +90,8 @@ def _inputs(inputs: Record) -> Record:
     parsed = {name: value for name, text in inputs.items() if (value := fields[name].parse(text))}
     if not parsed.keys() >= {"age", "screening_date"}:
         raise KeyError("age")
+    if known := parsed.get("known_history"):
+        parsed["known_history"] = "|".join(sorted(known.split("|")))
     return parsed
 
 
@@ -99,13 +102,17 @@ def _is_sound(name: str, value: Any) -> bool:
         return bool(value) and FIELDS[name].parse(value) == value
     if name in ("seen", "also"):
         return isinstance(value, list) and set(value) <= {*FINDINGS, SUSPECTED_CANCER}
+    if name == "biopsies":
+        return isinstance(value, list) and set(value) <= options.BIOPSY_SITES.keys()
     if name.startswith(("atrophy_", "metaplasia_")):
         return value in range(4) and isinstance(value, int)
     codes: dict[str, Container[str]] = {
         "status": labels.REFERRAL_STATUSES,
         "reason": labels.CLOSURES,
         "vienna": VIENNA,
-        "action": ("gastroscopy", "screening", "discharge"),
+        "action": options.PLANS,
+        "treatment": options.TREATMENTS,
+        "outcome": options.CALL_OUTCOMES,
     }
     if name in codes:
         return value in codes[name]

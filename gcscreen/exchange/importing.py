@@ -57,6 +57,7 @@ class Import:
             self.check_refused(skip_refused)
             rows = rows if before == self.set_aside else self.held_rows()
             self.batch.state, self.batch.columns = State.IMPORTED, []
+            self.source.supersede_waiting()
             batches.keep(self.batch, self.maker.clinic_ids, batches.listed_once(rows))
             Upload.objects.filter(batch=self.batch).delete()
         waiting.match_again(self.actor, self.maker.clinic_ids, but=self.batch)

@@ -11,6 +11,7 @@ from gcscreen.clinics.access import Actor, Can
 from gcscreen.exchange.models import Batch, HeldRow
 from gcscreen.patients.keys import name_keys
 from gcscreen.patients.models import Patient
+from gcscreen.patients.search import by_identifier, by_name
 from gcscreen.screening import service
 from gcscreen.screening.changes import Change
 from gcscreen.screening.models import Screening
@@ -37,10 +38,9 @@ def candidates(row: HeldRow, query: str = "") -> list[int]:
         query or row.values.get(field, "") for field in ("patient_id", "name", "specimen_id")
     )
     screenings = Screening.objects.filter(clinic=row.clinic_id).order_by("-date")
-    patients = Patient.objects.filter(Q(code=code) | Q(name_key__in=name_keys(name)))
-    found = list(
-        screenings.filter(patient__in=patients.filter(clinic=row.clinic_id))[:MAX_CANDIDATES]
-    )
+    here = Q(clinic=row.clinic_id)
+    patient_ids = (by_identifier(code, here) if code else []) + by_name(name, here, MAX_CANDIDATES)
+    found = list(screenings.filter(patient__in=patient_ids)[:MAX_CANDIDATES])
     if specimen:
         found += screenings.filter(specimen_id=specimen)[:MAX_CANDIDATES]
     return list(dict.fromkeys(screening.pk for screening in found))
@@ -88,7 +88,7 @@ def match_again(actor: Actor, clinic_ids: Collection[int], but: Batch | None = N
     rows = open_rows(actor).filter(clinic__in=clinic_ids, status="waiting").exclude(batch=but)
     matched = 0
     latest = rows.order_by("-batch_id", "number").values_list("batch_id", "id")[: service.MAX_BATCH]
-    for batch_id, pairs in groupby(list(latest), key=lambda pair: pair[0]):
+    for batch_id, pairs in groupby(sorted(latest), key=lambda pair: pair[0]):
         with transaction.atomic():
             locked = rows.filter(id__in=[id for _batch, id in pairs]).select_for_update()
             changes = [

@@ -57,6 +57,7 @@ def amend(chart: Chart, case: Case | None, change: Change, today: date) -> tuple
     if case is None:
         case = Case(today)
         chart.cases.append(case)
+        inputs = _relive(case, change, inputs)
     for each, its_inputs in [(case, inputs), *others]:
         if its_inputs != each.inputs:
             each.assess(its_inputs, change.note)
@@ -165,10 +166,23 @@ def personalised(inputs: Record, details: Record, stated_age: str | None = None)
     return _merged(inputs, {"age": age_of(dates), "sex": details.get("sex", "")})
 
 
+def _relive(case: Case, change: Change, inputs: Record) -> Record:
+    """Give a new screening its past in order, so that each act meets the score it was based on."""
+    if not change.events or change.events[0].kind != "assessment":
+        return inputs
+    for event in change.events:
+        if event.kind == "assessment":
+            case.assess(event.data["inputs"], event.note)
+        elif event.kind != "consent":
+            case.add(event.kind, event.data, event.note)
+    latest = {name: value for name, value in case.inputs.items() if name != "known_history"}
+    return inputs if _fresh(latest, inputs) or latest.keys() - inputs.keys() else case.inputs
+
+
 def _replay(chart: Chart, case: Case, change: Change) -> None:
     if not change.events:
         return
     held = [(event.kind, event.data) for event in (*case.events, *chart.events)]
     for event in change.events:
-        if (event.kind, event.data) not in held:
+        if event.kind != "assessment" and (event.kind, event.data) not in held:
             (chart if event.kind == "consent" else case).add(event.kind, event.data, event.note)

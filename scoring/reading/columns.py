@@ -11,7 +11,7 @@ from scoring.options import YES_NO
 from scoring.problems import Problem
 from scoring.reading import days, numbers, questions, units
 from scoring.reading.formulas import unguard
-from scoring.reading.headers import Header, resemblance
+from scoring.reading.headers import Header
 from scoring.reading.markers import HP_ANTIBODY
 from scoring.reading.questions import Answers
 from scoring.reading.results import read_value
@@ -63,8 +63,8 @@ class Column(dict[Cell, Pairs]):
             unit = units.agreed(self.unit, unit) or self.answers.get(f"unit:{self.target}", "")
             return read_value(self.target, self._number(tidy(text)), unit)
         if self.target == DOUBTED:
-            harmless = "yes" if resemblance(self.title) == "fasting" else "no"
-            if not is_missing(tidy(text)) and _YES_NO.code_of(text) != harmless:
+            # Even "no" may be the harmful answer, as under "Free of symptoms".
+            if not is_missing(tidy(text)):
                 raise questions.safety_column(self.title)
             return {}
         field, _colon, option = self.target.partition(":")

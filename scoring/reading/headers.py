@@ -64,7 +64,7 @@ _SPELLINGS = {
     "|检查项目|検査項目|項目名|sub inspection cn|sub inspection en|res itm name",
     "result": "value|test result|result value|结果|检验结果|检测结果|结果值|結果|検査結果|測定値"
     "|sub inspection result|res value",
-    "unit": "units|result unit|单位|结果单位|単位|sub inspection unit|res unit",
+    "unit": "units|uom|result unit|单位|结果单位|単位|sub inspection unit|res unit",
     "flag": "abnormal flag|comparator|operator|提示|标志|异常标志",
 }
 
@@ -141,7 +141,7 @@ _SAFETY = re.compile(
     r"|症状|主诉|主訴|吞咽|黑便|呕|贫血|消瘦|体重(下降|减轻)|腹痛|包块|既往|(?<!家族)病史|手术史|根除|除菌"
     r"|抑酸|拉唑|用药|服药|服薬|delay|延迟"
 )
-_FASTING = re.compile(r"(\bfast(ing|ed)\b|空腹)(?!.*(glucose|sugar|insulin|糖|胰岛素|肽))")
+_FASTING = re.compile(r"(fast(ing|ed)\b|空腹)(?!.*(glucose|sugar|insulin|糖|胰岛素|肽))")
 _SCORED = re.compile(
     r"pepsinogen|gastrin|pylori|\b(pg|hp|g.?17)|pickle|fried|\b(sex|gender|age)\b"
     r"|胃蛋白酶|胃泌素|幽[门門]螺|ピロリ|ペプシノ|腌|油炸|性别|年龄"
@@ -149,10 +149,8 @@ _SCORED = re.compile(
 
 
 def resemblance(header: str) -> str:
-    """What an unknown header looks like: `safety`, `fasting`, `scored` or nothing."""
+    """What an unknown header looks like: `safety`, `scored` or nothing."""
     text = tidy(header[:LONGEST]).replace("_", " ")
-    if _SAFETY.search(text):
+    if _SAFETY.search(text) or _FASTING.search(text):
         return "safety"
-    if _FASTING.search(text):
-        return "fasting"
     return "scored" if _SCORED.search(text) and not markers.is_look_alike(text) else ""

@@ -20,6 +20,7 @@ from scoring.reading.text import key
 from scoring.tables import Table
 
 HEADER_WITHIN_ROWS = 30
+_BARE = ("id", "编号")
 
 
 class Layout(NamedTuple):
@@ -56,7 +57,7 @@ def header_of(title: str, answers: Answers, extra: Collection[str] = ()) -> Head
     header = Header(title) if title in extra else recognise(title)
     chosen = answers.get(f"column:{title}")
     if chosen is None or (chosen and chosen == header.target):
-        is_doubted = not header.target and resemblance(title) in ("safety", "fasting")
+        is_doubted = not header.target and resemblance(title) == "safety"
         return (
             Header(DOUBTED) if is_doubted else header._replace(rank=-1 if chosen else header.rank)
         )
@@ -123,6 +124,10 @@ def _with_units(headers: dict[str, Header]) -> dict[str, Header]:
 
 def _without_rivals(headers: dict[str, Header]) -> dict[str, Header]:
     """An ID or a date comes from its best-named column. Other rivals must agree, row by row."""
+    if any(header.target == "specimen_id" for header in headers.values()):
+        # Beside a specimen ID, a bare "ID" may count the rows, and so match a stranger.
+        bare = [title for title in headers if key(title) in _BARE and headers[title].rank >= 0]
+        headers = headers | dict.fromkeys(bare, Header(""))
     best: dict[str, int] = {}
     for target, _unit, rank in headers.values():
         if target in FIELDS and isinstance(FIELDS[target].kind, Text | Day):

@@ -23,7 +23,7 @@ _NAMES = {
     "(?:判定|濃度|定量|定性|titre|titer|价|価)?",
 }
 _PADDING = re.compile(
-    "^(?:serum|plasma|血清|血浆|血中|人)+|(?:检测|测定|结果|result|level|value|值)+$"
+    "^(?:serum|plasma|fasting|空腹|血清|血浆|血中|人)+|(?:检测|测定|结果|result|level|value|值)+$"
 )
 _LOOK_ALIKE = re.compile(
     "progrp|releasing|释放肽|前体|total|总|stool|f(a)?ecal|便|urine|尿|saliva|唾液|breath|呼[气気]"

@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 
 import openpyxl
 import pytest
@@ -8,9 +9,11 @@ from django.urls import reverse
 
 from gcscreen.audit.models import AuditEvent
 from gcscreen.clinics.models import Clinic
+from gcscreen.demo.programme import populate
 from gcscreen.exchange import history, writers
 from gcscreen.exchange.columns import columns
 from gcscreen.patients.models import Patient
+from gcscreen.screening.identity import erase
 from gcscreen.screening.models import Entry, Screening, Tally
 from gcscreen.screening.service import editing
 from scoring.fields import FIELDS
@@ -31,7 +34,14 @@ def state():
     ids = ("id", "patient", "clinic", "unit")
     own = [field.name for field in Screening._meta.fields if field.name not in ids]
     others = ["patient__code", "patient__name", "patient__phone", "clinic__code", "unit__code"]
-    return list(Screening.objects.order_by("patient__code", "date").values(*others, *own))
+    return list(
+        Screening.objects.order_by("patient__code", "clinic__code", "date").values(*others, *own)
+    )
+
+
+def empty_the_site():
+    for model in (Entry, Screening, Patient, Tally, Clinic):
+        model.objects.all().delete()
 
 
 @pytest.fixture
@@ -68,8 +78,7 @@ def test_an_identified_export_reads_back_without_loss(site, import_file, tmp_pat
     path, before = tmp_path / f"out.{suffix}", state()
     call_command("export_file", path, "--identified", stderr=io.StringIO())
     assert "Nothing changed" in import_file(path=path, flags=[]).out
-    for model in (Entry, Screening, Patient, Tally, Clinic):
-        model.objects.all().delete()
+    empty_the_site()
     run = import_file(path=path, flags=["--create-clinics"])
     assert (run.err, state()) == ("", before)
     events = chart_of(Screening.objects.get(patient__code="cancer")).cases[0].events
@@ -77,6 +86,21 @@ def test_an_identified_export_reads_back_without_loss(site, import_file, tmp_pat
         "decision", "call", "referral", "gastroscopy", "pathology", "treatment"
     ]  # fmt: skip
     assert "Nothing changed" in import_file(path=path, flags=[]).out
+
+
+def test_a_whole_programme_gives_the_same_report_at_another_site(import_file, tmp_path):
+    def report():
+        output = io.StringIO()
+        call_command("report", stdout=output)
+        return json.loads(output.getvalue())
+
+    populate(600)
+    erase(SYSTEM, Screening.objects.filter(step="to_book").first().patient_id)
+    before = state(), report()
+    call_command("export_file", tmp_path / "out.csv", "--identified", stderr=io.StringIO())
+    empty_the_site()
+    assert import_file(path=tmp_path / "out.csv", flags=["--create-clinics"]).err == ""
+    assert (state(), report()) == before
 
 
 def test_a_spreadsheet_sees_text_and_no_formula(site, tmp_path):

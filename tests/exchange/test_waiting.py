@@ -7,6 +7,7 @@ from django.utils import timezone
 from gcscreen.exchange import retention
 from gcscreen.exchange.batches import store_records, undo_batch
 from gcscreen.exchange.models import Batch, HeldRow, Upload
+from gcscreen.exchange.waiting import match_again
 from gcscreen.screening.changes import Change
 from gcscreen.screening.identity import erase
 from tests.exchange.conftest import as_csv
@@ -68,6 +69,15 @@ def test_matching_again_finds_a_patient_registered_since(url, clinic, sign_in):
     sign_in("nurse").post(reverse("waiting"))
     screening.refresh_from_db()
     assert screening.score_max == 7
+
+
+def test_of_two_waiting_results_the_correction_wins(clinic):
+    result = {"specimen_id": "S9", "g17": "1"}
+    send(clinic, result)
+    store_records(SYSTEM, [Change(clinic.pk, result | {"g17": "9"}, corrects=True)], "Laboratory")
+    screening = screen(clinic, QUESTIONNAIRE, specimen_id="S9")
+    assert match_again(SYSTEM, [clinic.pk]) == 2
+    assert chart_of(screening).cases[0].inputs["g17"] == "9"
 
 
 def test_erasure_reaches_uploads_and_rows_but_not_a_namesakes(clinic, sign_in):

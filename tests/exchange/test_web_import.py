@@ -5,6 +5,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
+from gcscreen.audit.models import AuditEvent
 from gcscreen.exchange import forms
 from gcscreen.exchange.forms import MappingForm
 from gcscreen.exchange.models import Batch, Upload
@@ -51,6 +52,7 @@ def test_preview_confirm_and_undo(manager, clinic):
     batch = upload(manager, as_csv(P | {"g17": "9"}, P | {"patient_id": "002"}))
     assert "Replaces the stored value of: Gastrin-17" in page(manager, batch)
     assert Screening.objects.get().score_min == 11
+    assert AuditEvent.objects.filter(action="list", user_id=manager.staff.pk).count() == 1
     press(manager, batch, "confirm")
     assert sorted(Screening.objects.values_list("score_min", flat=True)) == [11, 12]
     assert not (Upload.objects.exists() or batch.rows.exists() or batch.columns)

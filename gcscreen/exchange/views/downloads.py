@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.requests import Request, requires
-from gcscreen.exchange import writers
+from gcscreen.exchange import batches, writers
 from gcscreen.exchange.columns import columns, dictionary
 from gcscreen.exchange.exporting import exported
 from gcscreen.exchange.forms import ExportForm
@@ -76,7 +76,7 @@ def refused_rows(request: Request, pk: int) -> HttpResponseBase:
     urgent = f"{URGENT} "
 
     def lines() -> Iterator[list[str]]:
-        for row in batch.rows.filter(status="refused").iterator():
+        for row in batches.seen(request.actor, batch.rows.filter(status="refused")):
             for number, *cells in row.lines:
                 yield [number, urgent * row.is_urgent + row.reason, *cells]
 

@@ -65,7 +65,7 @@ def detail(request: Request, pk: int) -> HttpResponse:
     groups = [
         (status, label, count, rows)
         for status, label, count in reversed(counted)
-        if (rows := batch.rows.filter(status=status)[:SHOWN_ROWS])
+        if (rows := batches.seen(request.actor, batch.rows.filter(status=status)[:SHOWN_ROWS]))
     ]
     context = {
         "batch": batch,

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.requests import Request, requires
-from gcscreen.exchange import waiting
+from gcscreen.exchange import batches, waiting
 from gcscreen.screening.listing import PAGE_SIZE, listed
 from scoring.problems import Problem
 
@@ -25,8 +25,9 @@ def waiting_list(request: Request) -> HttpResponse:
     discarded = "discarded" in request.GET
     rows = waiting.discarded_rows(actor) if discarded else waiting.open_rows(actor)
     pages = Paginator(rows.select_related("batch", "clinic", "closed_by"), PAGE_SIZE)
-    context = {"page": pages.get_page(request.GET.get("page")), "discarded": discarded}
-    return render(request, "exchange/waiting.html", context)
+    page = pages.get_page(request.GET.get("page"))
+    batches.seen(actor, page)
+    return render(request, "exchange/waiting.html", {"page": page, "discarded": discarded})
 
 
 @requires(Can.ENTER_RESULTS)
@@ -46,6 +47,7 @@ def waiting_row(request: Request, pk: int) -> HttpResponse:
             return redirect("screening", chosen[0])
     except Problem as problem:
         messages.error(request, str(problem))
+    batches.seen(actor, [row])
     candidates = [(each, waiting.differences(row, each.patient)) for each in listed(actor, offered)]
     context = {"row": row, "candidates": candidates, "find": query}
     return render(request, "exchange/waiting_row.html", context)

@@ -74,6 +74,16 @@ def test_the_best_named_id_column_is_taken():
     assert (rows[0].record["patient_id"], reading.unused) == ("007", ["id"])
 
 
+def test_a_bare_id_beside_a_specimen_id_is_no_patient_id():
+    assert values("ID,barcode\n1,S1", "patient_id") == [None]
+    assert values("ID,barcode\n1,S1", "patient_id", {"column:ID": "patient_id"}) == ["1"]
+
+
+@pytest.mark.parametrize(("header", "cell"), [("Non-fasting", "yes"), ("Asymptomatic", "no")])
+def test_a_safety_question_put_the_other_way_round_is_asked_about(header, cell):
+    assert list(read(f"age,{header}\n55,{cell}")[0].questions) == [f"column:{header}"]
+
+
 def test_a_column_per_symptom():
     text = "age,Dysphagia,黑便\n55,yes,是\n55,no,否"
     assert values(text, "symptoms") == ["dysphagia|melaena", None]
@@ -99,7 +109,7 @@ def test_a_denied_symptom_is_a_problem_but_no_alarm():
 
 def test_an_unread_safety_question_refuses_the_rows_that_answer_it():
     text = "age,Taking omeprazole,Fasting glucose\n55,yes,5\n55,no,5\n55,,5"
-    assert [bool(row.problems) for row in read(text)[1]] == [True, False, False]
+    assert [bool(row.problems) for row in read(text)[1]] == [True, True, False]
     mapped = {"column:Taking omeprazole": "acid_suppressant"}
     assert values(text, "acid_suppressant", mapped) == ["yes", "no", None]
     assert not any(row.problems for row in read(text, {"column:Taking omeprazole": ""})[1])

@@ -1,24 +1,23 @@
 import sqlite3
+from collections.abc import Collection
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import Error, connection
-from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 
 from gcscreen.core.faults import causes, code_of, in_plain_words
 from gcscreen.core.locks import exclusively
 from scoring.problems import Problem
 
 
-def needs_migrating() -> bool:
-    executor = MigrationExecutor(connection)
-    loader = executor.loader
-    if any(
-        app in loader.migrated_apps and (app, name) not in loader.disk_migrations
-        for app, name in loader.applied_migrations
-    ):
+def needs_migrating(applied: Collection[tuple[str, str]]) -> bool:
+    loader = MigrationLoader(None)
+    known = set(loader.disk_migrations).union(*(m.replaces for m in loader.replacements.values()))
+    if any(app in loader.migrated_apps and (app, name) not in known for app, name in applied):
         raise Problem("This database is from a newer gcscreen. Upgrade gcscreen to open it.")
-    return bool(executor.migration_plan(loader.graph.leaf_nodes()))
+    return any(migration not in applied for migration in loader.graph.nodes)
 
 
 class SiteCommand(BaseCommand):
@@ -42,7 +41,7 @@ class SiteCommand(BaseCommand):
         try:
             # Two first commands would otherwise race to put a new SQLite file in WAL mode.
             with exclusively("migrate"):
-                if needs_migrating():
+                if needs_migrating(MigrationRecorder(connection).applied_migrations()):
                     call_command("migrate", interactive=False, verbosity=0)
         except Error as error:
             if connection.connection is None:

@@ -28,10 +28,10 @@ def secret_key(folder: Path, given: str) -> str:
 
 
 @contextmanager
-def written_whole(path: Path) -> Iterator[Path]:
+def written_whole(path: Path, draft_name: str = "draft") -> Iterator[Path]:
     """A private draft that becomes `path` only once all of it is on the disk."""
     with tempfile.TemporaryDirectory(prefix=".draft-", dir=path.parent) as folder:
-        draft = Path(folder, path.name)
+        draft = Path(folder, draft_name)
         draft.touch(mode=0o600)
         yield draft
         with draft.open("r+b") as file:

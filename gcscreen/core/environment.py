@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import environ
+SQLITE_FILE = "gcscreen.sqlite3"
 
 
 def database(url: str, folder: Path) -> dict[str, Any]:
@@ -17,7 +17,7 @@ def _sqlite(folder: Path) -> dict[str, Any]:
     """Set for concurrent users (WAL, queued writers) and for power cuts (a sync per commit)."""
     return {
         "ENGINE": "django.db.backends.sqlite3",
-        "NAME": folder / "gcscreen.sqlite3",
+        "NAME": folder / SQLITE_FILE,
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",
             "timeout": 120,
@@ -31,10 +31,19 @@ def _sqlite(folder: Path) -> dict[str, Any]:
 
 
 def _postgresql(url: str) -> dict[str, Any]:
-    if not url.startswith(("postgres://", "postgresql://")):
+    """Read by PostgreSQL's own library, so any URL that `psql` takes works here."""
+    from psycopg import ProgrammingError, conninfo
+
+    try:
+        options = conninfo.conninfo_to_dict(url)
+        parts = {key.upper(): options.pop(key, "") for key in ("user", "password", "host", "port")}
+        return parts | {
+            "ENGINE": "django.db.backends.postgresql",
+            "NAME": options.pop("dbname"),
+            "OPTIONS": {"connect_timeout": 5, **options},
+        }
+    except (ProgrammingError, KeyError):
         sys.exit("DATABASE_URL must be postgres://USER:PASSWORD@HOST/NAME, or unset for SQLite.")
-    parts = environ.Env.db_url_config(url)
-    return parts | {"OPTIONS": {"connect_timeout": 5} | parts.get("OPTIONS", {})}
 
 
 def public_url(text: str) -> str:

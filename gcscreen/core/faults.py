@@ -28,8 +28,12 @@ def code_of(error: BaseException) -> str:
     return getattr(error, "sqlite_errorname", None) or getattr(error, "sqlstate", None) or ""
 
 
+def is_full_disk(error: BaseException | None) -> bool:
+    return any(code_of(cause) in FULL_DISK_CODES for cause in causes(error))
+
+
 def in_plain_words(error: BaseException | None) -> str:
-    if any(code_of(cause) in FULL_DISK_CODES for cause in causes(error)):
+    if is_full_disk(error):
         return _("The server's disk is full. Tell your administrator.")
     if isinstance(error, STORAGE_FAULTS):
         return _(

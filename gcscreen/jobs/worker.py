@@ -4,12 +4,13 @@ import logging
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
 
+from django.db import IntegrityError, InterfaceError, OperationalError
 from django.db.models import F
 from django.utils import translation
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
-from gcscreen.core.faults import in_plain_words
+from gcscreen.core.faults import in_plain_words, is_full_disk
 from gcscreen.core.locks import exclusively
 from gcscreen.jobs.models import PENDING, Job, State, Superseded
 from scoring.problems import Problem
@@ -17,6 +18,8 @@ from scoring.problems import Problem
 MOST_ATTEMPTS = 3
 # On SQLite each lock is a file, so jobs share this many.
 LOCKS = 100
+# A restarted database, a deadlock or a lost race leaves the job to be taken again.
+PASSING = (OperationalError, InterfaceError, IntegrityError)
 
 logger = logging.getLogger(__name__)
 
@@ -46,6 +49,7 @@ def _run(job: Job) -> None:
     except Problem as problem:
         job.fail(str(problem))
     except Exception as error:
+        if isinstance(error, PASSING) and not is_full_disk(error):
+            raise
         logger.exception("Job %s (%s) failed", job.pk, job.function)
-        # If the database has gone away this fails too, which leaves the job to be taken again.
         job.fail(in_plain_words(error))

@@ -1,4 +1,4 @@
-from django.apps import AppConfig
+from django.apps import AppConfig, apps
 from django.db.models.signals import pre_migrate
 
 
@@ -9,4 +9,4 @@ class OperationsConfig(AppConfig):
         from gcscreen.operations.snapshots import keep_before_migrating
 
         # Django sends the signal once for each app that has models, and this app has none.
-        pre_migrate.connect(keep_before_migrating, sender=self.apps.get_app_config("core"))
+        pre_migrate.connect(keep_before_migrating, sender=apps.get_app_config("core"))

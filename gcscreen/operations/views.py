@@ -1,4 +1,5 @@
 import sys
+import time
 
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -9,13 +10,17 @@ from django.views.decorators.http import require_safe
 
 from gcscreen.core.faults import STORAGE_FAULTS, in_plain_words
 from gcscreen.jobs.models import PENDING, Job
+from gcscreen.operations import snapshots
 
 
 @login_not_required
 @require_safe
 @never_cache
 def health(request: HttpRequest) -> HttpResponse:
-    return JsonResponse({"status": "ok", "jobs": Job.objects.filter(state__in=PENDING).count()})
+    jobs = Job.objects.filter(state__in=PENDING).count()
+    taken = max((path.stat().st_mtime for path in snapshots.kept("daily")), default=None)
+    hours = taken and int((time.time() - taken) // 3600)
+    return JsonResponse({"status": "ok", "jobs": jobs, "hours_since_backup": hours})
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

@@ -1,0 +1,19 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandParser
+
+from gcscreen.core.commands import SiteCommand
+from gcscreen.operations.backups import restore
+from gcscreen.patients.models import Patient
+
+
+class Command(SiteCommand):
+    help = "Load a backup into a site that holds no patients, on SQLite or PostgreSQL."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        restore(file)
+        self.stderr.write(f"Restored. Patients: {Patient.objects.count():,}", self.style.SUCCESS)

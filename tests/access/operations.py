@@ -1,0 +1,3 @@
+from tests.access.rules import PUBLIC, Rule
+
+URLS = {"health": Rule(PUBLIC)}

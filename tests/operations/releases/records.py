@@ -1,0 +1,118 @@
+"""A small synthetic site with every kind of record, and a reading of it. For `Site.call`."""
+
+import json
+from collections import Counter
+
+from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+from django.urls import reverse
+from django.utils import timezone
+from django_otp.plugins.otp_totp.models import TOTPDevice
+
+from gcscreen.accounts import second_factor
+from gcscreen.accounts.models import AccessChange, Draft, RateCount
+from gcscreen.api import keys
+from gcscreen.clinics.models import Clinic, RecallInterval, Staff
+from gcscreen.demo.programme import populate
+from gcscreen.exchange.batches import store_records
+from gcscreen.exchange.labs.models import LabCode
+from gcscreen.exchange.models import Habit
+from gcscreen.research.models import LocalModel
+from gcscreen.screening import identity, rebuild
+from gcscreen.screening.changes import Change
+from gcscreen.screening.models import Entry, Questionnaire, Screening
+from gcscreen.screening.service import editing
+from scoring.rules.recall import DEFAULT_MONTHS
+from tests.jobs.running import run_jobs
+from tests.operations.whole.inside import signed_in
+from tests.operations.whole.visitor import cohort
+from tests.people import BLOOD, SYSTEM, screen
+
+MODEL = {
+    "name": "Synthetic rule",
+    "version": "1",
+    "citation": "Invented for this test",
+    "question": "cancer_now",
+    "kind": "points",
+    "terms": [{"input": "sex", "levels": {"female": 0, "male": 1}}],
+    "examples": [{"inputs": {"sex": "male"}, "expected": 1}],
+}
+
+
+def make():
+    populate(300, clinics=2)
+    clinic, manager = Clinic.objects.first(), Staff.objects.get(username="manager")
+    Clinic.objects.filter(pk=clinic.pk).update(other_kit="试剂盒", hp_cut_off="1.125")
+    _rare_entries(clinic)
+    _browser([clinic.pk]).post(
+        reverse("imports"),
+        {"file": SimpleUploadedFile("a.csv", cohort(3, [clinic.code])), "clinic": clinic.code},
+    )
+    run_jobs()
+    store_records(SYSTEM, [Change(clinic.pk, BLOOD | {"specimen_id": "NOBODY"})], "A laboratory")
+    second_factor.add_app(TOTPDevice(user=manager, name="app"))
+    keys.issue(clinic, "A laboratory", "lab", manager.pk, keys.new_secret())
+    Client(HTTP_HOST="localhost").post(reverse("sign_in"), {"username": "x", "password": "wrong"})
+    for record in (
+        AccessChange(staff=manager, kind="granted", role="manager", clinic=clinic),
+        Draft(staff=manager, path="/new/", forms={"": {"name": ["张\t伟\\"]}}, was_sent=True),
+        RateCount(key="caller", ends=0, used=1),
+        RecallInterval(situation=next(iter(DEFAULT_MONTHS)), months=30),
+        Questionnaire(token="spent", clinic=clinic, expires_at=timezone.now(), answers={}),
+        LocalModel(name=MODEL["name"], version="1", text=json.dumps(MODEL), uploaded_by=manager),
+        LabCode(clinic=clinic, code="X1", test="pg1"),
+        Habit(clinic=clinic, layout=""),
+    ):
+        record.save()
+    rebuild.refresh(Screening.objects.all())
+    assert (counts := _counts()) == +counts, f"Make one of each: {counts.keys() - +counts}"
+
+
+def _rare_entries(clinic):
+    """Those that a few hundred of the demo's stories may lack."""
+    first = screen(clinic, patient_id="RARE")
+    screen(clinic, patient_id="RARE", phone="10000000000", g17="9", consent="yes")
+    twin = screen(clinic, patient_id="TWIN", screening_date="2025-03-31", finding="gastric_cancer")
+    with editing(SYSTEM, [first.patient_id]) as (chart,):
+        for kind, data in {
+            "acknowledgement": {},
+            "interval_cancer": {"cancer_stage": "early"},
+            "treatment": {"treatment": "surgery"},
+            "closure": {"reason": "unreachable"},
+        }.items():
+            chart.cases[0].add(kind, {"on": "2026-04-30", **data}, "A synthetic note")
+    with editing(SYSTEM, [first.patient_id]) as (chart,):
+        chart.cases[0].add("retraction", {"entry": chart.cases[0].events[-1].id}, "A mistake")
+        chart.add("consent", {"on": "2026-04-30", "given": False})
+    identity.merge(SYSTEM, first.patient_id, twin.patient_id, "The same person")
+    identity.erase(SYSTEM, screen(clinic, patient_id="ERASED").patient_id)
+
+
+def _browser(clinic_ids):
+    client = Client(HTTP_HOST="localhost")
+    client.cookies["sessionid"] = signed_in("manager", clinic_ids)
+    return client
+
+
+def _counts():
+    models = [model for model in apps.get_models() if model.__module__.startswith("gcscreen")]
+    return Counter({model._meta.label: len(model.objects.all()) for model in models})
+
+
+def read():
+    """What must stay true of a stored database, after opening a patient of each kind in it."""
+    kinds = Counter(Entry.objects.values_list("kind", flat=True))
+    found = {
+        "records": _counts(),
+        "entries": kinds,
+        "recommendations": Counter(Screening.objects.values_list("recommendation", flat=True)),
+        "counts_are_right": rebuild.counts_are_right(),
+    }
+    browser = _browser(Clinic.objects.values_list("pk", flat=True))
+    for kind in kinds:
+        screening = Screening.objects.filter(patient__entries__kind=kind).first()
+        assert browser.get(reverse("screening", args=[screening.pk])).status_code == 200
+    for page in ("home", "dashboard", "imports", "waiting"):
+        assert browser.get(reverse(page)).status_code == 200
+    return found

@@ -1,0 +1,133 @@
+"""Staff at work on a site that this starts on loopback, against the response-time targets.
+
+python -m benchmarks.load sqlite|postgresql [--backup FILE] [--seconds 300]
+"""
+
+import argparse
+import json
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from threading import Event
+
+from benchmarks.staff import Nurse, Timings
+from tests.operations.whole import postgres
+from tests.operations.whole.sites import Site, eventually
+from tests.operations.whole.visitor import Visitor, cohort
+
+CLINICS = 115
+EVERY_SECONDS = 5
+TIMES_ALONE = 100
+NURSES_DURING_IMPORT = 10
+LONGEST_SECONDS = 1800
+FINDING = ("search by ID", "search by phone", "search by name", "worklist")
+ALONE_MS = dict.fromkeys(FINDING, 50) | {"save": 100}
+LOADED_MS = 250
+LONGEST_WAIT_MS = {"sqlite": 5000, "postgresql": 1000}
+
+
+def run(
+    database: str = "sqlite",
+    seconds: int = 300,
+    staff: int = 200,
+    screenings: int = 1_000_000,
+    import_rows: int = 100_000,
+    backup: Path | None = None,
+) -> dict:
+    """`backup` is a synthetic site to restore, which is quicker than making its screenings."""
+    with _site(database, screenings, backup) as site:
+        manager, people = site.call("benchmarks.staff.sign_in", staff)
+        ((size,),) = site.rows("SELECT count(*) FROM screening_screening")
+        with site.serving() as server:
+            eventually((site.folder / "housekeeping").exists, 600)
+            nurses = [Nurse(server.port, number, *each) for number, each in enumerate(people)]
+            alone = _alone(nurses)
+            with _working(nurses, EVERY_SECONDS) as loaded:
+                time.sleep(min(seconds, LONGEST_SECONDS))
+            codes = [code for (code,) in site.rows("SELECT code FROM clinics_clinic")]
+            file, visitor = cohort(import_rows, codes), Visitor(server.port, manager)
+            with _working(nurses[:NURSES_DURING_IMPORT], 1, only="save") as importing:
+                started = time.monotonic()
+                visitor.outcome(visitor.start_import(file))
+                import_seconds = round(time.monotonic() - started, 1)
+                eventually(lambda: _has_no_other_writer(site), 600, pause=1)
+        ((total,),) = site.rows("SELECT count(*) FROM screening_screening")
+        found = {code for (code,) in site.rows("SELECT code FROM patients_patient")}
+        saved = [code for nurse in nurses for code in nurse.saved]
+        phases = {"alone": alone, "loaded": loaded, "importing": importing}
+        met = {
+            "no error": not any(phase.errors for phase in phases.values()),
+            "no lost write": found >= set(saved) and total == size + import_rows + len(saved),
+            "counts equal a recount": site.call("gcscreen.screening.rebuild.counts_are_right"),
+            "alone": all(alone.p95(kind) < limit for kind, limit in ALONE_MS.items()),
+            "loaded": all(loaded.p95(kind) < LOADED_MS for kind in ALONE_MS),
+            "importing": max(importing.milliseconds["save"]) < LONGEST_WAIT_MS[database],
+        }
+        sys.stderr.write(site.log.read_text()[-5000:])
+    summaries = {name: phase.summary() for name, phase in phases.items()}
+    return {"screenings": size, **summaries, "import_seconds": import_seconds, "met": met}
+
+
+def _has_no_other_writer(site: Site) -> bool:
+    return not site.rows("SELECT 1 FROM jobs_job WHERE state = 'running'")
+
+
+@contextmanager
+def _site(database: str, screenings: int, backup: Path | None) -> Iterator[Site]:
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="gcscreen-load-")))
+        if not backup:
+            source = Site(folder / "source")
+            source.run("migrate")
+            source.call("gcscreen.demo.programme.populate", screenings, CLINICS)
+            backup = source.folder / "gcscreen.sqlite3"
+        is_shared = database == "postgresql"
+        url = stack.enter_context(postgres.cluster()).new_database() if is_shared else ""
+        site = Site(folder / "site", url)
+        site.run("restore", backup.resolve())
+        yield site
+
+
+def _alone(nurses: list[Nurse]) -> Timings:
+    warming, timings = Timings(), Timings()
+    for turn in range(-TIMES_ALONE // 10, TIMES_ALONE):
+        for kind in ALONE_MS:
+            nurses[turn % len(nurses)].act(kind, warming if turn < 0 else timings)
+    return timings
+
+
+@contextmanager
+def _working(nurses: list[Nurse], every: float, only: str = "") -> Iterator[Timings]:
+    timings, stop = Timings(), Event()
+
+    def work(nurse: Nurse) -> None:
+        due = time.monotonic() + nurse.random.uniform(0, every)
+        for _ in range(int(LONGEST_SECONDS / every)):
+            if stop.wait(due - time.monotonic()):
+                return
+            # Timed from when it was due, so that a stalled server cannot hide its queue.
+            nurse.act(only or nurse.choose(), timings, due)
+            due += every
+
+    with ThreadPoolExecutor(len(nurses)) as pool:
+        results = pool.map(work, nurses)
+        try:
+            yield timings
+        finally:
+            stop.set()
+        list(results)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, argument_default=argparse.SUPPRESS)
+    parser.add_argument("database", choices=LONGEST_WAIT_MS)
+    parser.add_argument("--backup", type=Path)
+    for flag in ("--seconds", "--staff", "--screenings", "--import-rows"):
+        parser.add_argument(flag, type=int)
+    figures = run(**vars(parser.parse_args()))
+    print(json.dumps(figures, indent=2))
+    sys.exit(not all(figures["met"].values()))

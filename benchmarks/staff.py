@@ -1,0 +1,103 @@
+"""What the load benchmark's nurses do, and how long each request takes them."""
+
+import time
+from collections import Counter, defaultdict
+from math import ceil
+from random import Random
+
+from tests.operations.whole.visitor import SAMPLE, Answer, Visitor
+
+SHARES = {
+    "search by ID": 15,
+    "search by phone": 10,
+    "search by name": 15,
+    "worklist": 30,
+    "home": 10,
+    "save": 20,
+}
+RESULTS = {"pg1": "100", "pg2": "10", "g17": "3.0", "hp_igg": "10"}
+KNOWN_PATIENTS = 60
+
+
+class Timings:
+    def __init__(self) -> None:
+        self.milliseconds: dict[str, list[float]] = defaultdict(list)
+        self.errors: list[str] = []
+
+    def p95(self, kind: str) -> float:
+        return self._centile(kind, 95)
+
+    def summary(self) -> dict[str, object]:
+        lines = {
+            kind: {"requests": len(taken)}
+            | {f"p{centile}_ms": round(self._centile(kind, centile)) for centile in (50, 95, 100)}
+            for kind, taken in sorted(self.milliseconds.items())
+        }
+        return {**lines, "errors": Counter(self.errors)}
+
+    def _centile(self, kind: str, centile: int) -> float:
+        taken = sorted(self.milliseconds[kind])
+        return taken[ceil(len(taken) * centile / 100) - 1]
+
+
+class Nurse:
+    def __init__(self, port: int, number: int, session: str, patients: list, lists: list) -> None:
+        self.visitor, self.random = Visitor(port, session), Random(number)
+        self.number, self.patients, self.lists = number, patients, lists
+        self.saved: list[str] = []
+        self._registered = 0
+
+    def choose(self) -> str:
+        return self.random.choices(list(SHARES), list(SHARES.values()))[0]
+
+    def act(self, kind: str, timings: Timings, due: float | None = None) -> None:
+        """Every request that a browser makes for it: the form before, and the page after."""
+        started = due or time.monotonic()
+
+        def timed(name: str, answer: Answer, is_right: bool) -> None:
+            nonlocal started
+            timings.milliseconds[name].append(1000 * (time.monotonic() - started))
+            started = time.monotonic()
+            if not is_right:
+                timings.errors.append(f"{name}: {answer.status}")
+
+        def opened(name: str, path: str) -> None:
+            answer = self.visitor.get(path)
+            timed(name, answer, answer.status == 200)
+
+        if kind in ("home", "worklist"):
+            opened(kind, "/" if kind == "home" else self.random.choice(self.lists))
+            return
+        if kind == "save":
+            opened("intake form", "/new/")
+            self._registered += 1
+            code = f"L{self.number}-{self._registered}"
+            answer = self.visitor.register(code, **RESULTS, **SAMPLE)
+            timed(kind, answer, answer.is_saved)
+            self.saved += [code] * answer.is_saved
+        else:
+            query = self.random.choice(self.patients)[list(SHARES).index(kind)]
+            answer = self.visitor.post("/search/", query=query)
+            timed(kind, answer, "/screenings/" in answer.location + answer.text)
+        if answer.location:
+            opened("result page", answer.location)
+
+
+def sign_in(count: int) -> tuple[str, list]:
+    """Runs on the site. A manager of every clinic, and nurses with patients to look for."""
+    from django.urls import reverse
+
+    from gcscreen.clinics.models import Clinic
+    from gcscreen.screening.models import Screening
+    from gcscreen.screening.worklists import WORKLISTS
+    from tests.operations.whole.inside import signed_in
+
+    clinics = list(Clinic.objects.order_by("pk").values_list("pk", flat=True))
+    lists = [reverse("worklist", args=[name]) for name in WORKLISTS]
+    nurses = []
+    for number in range(count):
+        clinic = clinics[number % len(clinics)]
+        own = Screening.objects.filter(clinic=clinic).order_by("date")[:KNOWN_PATIENTS]
+        known = own.values_list("patient__code", "patient__phone", "patient__name")
+        nurses.append((signed_in("nurse", [clinic]), list(known), lists))
+    return signed_in("manager", clinics), nurses

@@ -1,0 +1,46 @@
+import lzma
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from gcscreen.clinics.models import Clinic
+from tests.operations.releases.store import FOLDER
+from tests.people import screen
+
+WHOLE = lzma.decompress(max(FOLDER.glob("*.xz")).read_bytes())
+HALF = len(WHOLE) // 2
+
+
+@pytest.mark.parametrize(
+    "content",
+    [b"", b"patient_id,age\n1,60\n", WHOLE[:HALF], WHOLE[:HALF] + bytes(HALF)],
+    ids=["empty", "a spreadsheet", "cut short", "damaged"],
+)
+def test_restore_refuses_what_is_not_a_whole_backup(clinic, tmp_path, content):
+    (tmp_path / "file").write_bytes(content)
+    with pytest.raises(CommandError, match=r"not a whole gcscreen backup|is damaged"):
+        call_command("restore", tmp_path / "file")
+    assert Clinic.objects.get() == clinic
+
+
+def test_restore_refuses_a_missing_file_and_a_site_with_patients(clinic, tmp_path):
+    with pytest.raises(CommandError, match="No such file"):
+        call_command("restore", tmp_path / "file")
+    (tmp_path / "file").write_bytes(WHOLE)
+    screen(clinic)
+    with pytest.raises(CommandError, match="holds patients"):
+        call_command("restore", tmp_path / "file")
+
+
+def test_backup_overwrites_nothing_but_a_backup(db, settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+    for name, content, refusal in (
+        ("notes.txt", b"Some notes", "not a whole gcscreen backup"),
+        ("gcscreen.sqlite3", WHOLE, "own database"),
+    ):
+        (tmp_path / name).write_bytes(content)
+        with pytest.raises(CommandError, match=refusal):
+            call_command("backup", tmp_path / name)
+        assert (tmp_path / name).read_bytes() == content
+    with pytest.raises(CommandError, match="no folder"):
+        call_command("backup", tmp_path / "missing" / "file")

@@ -1,0 +1,96 @@
+"""The files in deploy/, changed only in their names, ports and paths."""
+
+import configparser
+import shlex
+import shutil
+import socket
+import ssl
+import subprocess
+from contextlib import contextmanager
+from http.client import HTTPConnection, HTTPSConnection
+
+import pytest
+
+from tests.operations.whole.sites import ROOT, eventually
+from tests.operations.whole.visitor import CSRF_TOKEN
+
+DEPLOY = ROOT / "deploy"
+NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def nginx(folder, http, https, upstream):
+    certify = "openssl req -x509 -newkey rsa:2048 -nodes -keyout privkey.pem -out fullchain.pem"
+    name = ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost"]
+    subprocess.run([*certify.split(), *name], cwd=folder, check=True, capture_output=True)
+    servers = (DEPLOY / "nginx.conf").read_text()
+    for old, new in {
+        "listen 80;": f"listen 127.0.0.1:{http};",
+        "listen 443": f"listen 127.0.0.1:{https}",
+        ":8000": f":{upstream}",
+        "screening.example.org": "localhost",
+        "/etc/gcscreen": str(folder),
+    }.items():
+        assert old in servers
+        servers = servers.replace(old, new)
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    paths = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
+    (folder / "nginx.conf").write_text(
+        f"daemon off; pid nginx.pid; events {{}} http {{ {paths}\n{servers} }}"
+    )
+    with subprocess.Popen([NGINX, "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as process:
+        try:
+            eventually(lambda: is_listening(https), 20)
+            yield ssl.create_default_context(cafile=folder / "fullchain.pem")
+        finally:
+            process.terminate()
+
+
+def fetch(connection, method, path, body=None, **headers):
+    connection.request(method, path, body, headers)
+    response = connection.getresponse()
+    response.text = response.read().decode()
+    return response
+
+
+@pytest.mark.skipif(not NGINX, reason="nginx is not installed")
+def test_the_service_behind_nginx(sqlite_site, empty, tmp_path):
+    site, (http, https, upstream) = sqlite_site, [free_port() for _ in range(3)]
+    origin = site.environment["GCSCREEN_PUBLIC_URL"] = f"https://localhost:{https}"
+    site.run("check", "--deploy", "--fail-level", "WARNING")
+    unit = configparser.ConfigParser()
+    unit.read(DEPLOY / "gcscreen.service")
+    _, *arguments = shlex.split(unit["Service"]["ExecStart"].replace("8000", str(upstream)))
+    with nginx(tmp_path, http, https, upstream) as trust:
+        secure = HTTPSConnection("localhost", https, context=trust)
+        assert "not available just now" in fetch(secure, "GET", "/").text
+        with site.running(*arguments) as server:
+            eventually(lambda: is_listening(upstream))
+            page = fetch(secure, "GET", "/sign-in/")
+            assert "Secure" in page.getheader("Set-Cookie")
+            assert page.getheader("Strict-Transport-Security")
+            signed_in = {
+                "Cookie": f"sessionid={empty.session}; csrftoken={CSRF_TOKEN}",
+                "X-CSRFToken": CSRF_TOKEN,
+            }
+            for sender, status in {origin: 200, "https://other.invalid": 403}.items():
+                assert (
+                    fetch(secure, "POST", "/search/", Origin=sender, **signed_in).status == status
+                )
+            for port in (http, upstream):
+                plain = fetch(HTTPConnection("127.0.0.1", port), "GET", "/", **signed_in)
+                assert plain.status == 301
+                assert plain.getheader("Location").startswith("https://localhost")
+            assert fetch(HTTPConnection("127.0.0.1", upstream), "GET", "/health/").status == 200
+            server.terminate()
+            assert server.wait(30) == 0

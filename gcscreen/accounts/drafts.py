@@ -1,9 +1,9 @@
 """Typing that a time-out interrupted, kept on the server for the person who typed it."""
 
-import json
 from datetime import timedelta
 from typing import Any
 
+import orjson
 from django.core import signing
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -15,7 +15,7 @@ KEPT_FOR = timedelta(days=1)
 # A computer may sleep over a long weekend with a page open.
 TICKET_LASTS = timedelta(days=4)
 MOST_EACH = 20
-MOST_CHARACTERS = 200_000
+MOST_BYTES = 200_000
 
 Forms = dict[str, dict[str, list[str]]]
 
@@ -35,9 +35,9 @@ def holder_of(ticket: str) -> int:
 
 
 def keep(staff_id: int, path: str, forms: Forms, was_sent: bool) -> bool:
-    text = json.dumps(forms)
+    text = orjson.dumps(forms)
     # PostgreSQL cannot store a null character in JSON.
-    if len(text) + len(path) > MOST_CHARACTERS or "\\u0000" in text:
+    if len(text) + len(path) > MOST_BYTES or rb"\u0000" in text:
         return False
     if not people().filter(pk=staff_id, is_active=True).exists():
         return False

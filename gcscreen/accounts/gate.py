@@ -1,10 +1,11 @@
 from typing import Any
 
-from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
+from django.urls import reverse
 
 from gcscreen.accounts import drafts, idle, second_factor
 from gcscreen.clinics.access import Actor
@@ -40,5 +41,5 @@ class GateMiddleware(LoginRequiredMiddleware):
             return HttpResponse(status=401)
         if request.method == "POST":
             drafts.keep_sent_form(request)
-            return redirect(settings.LOGIN_URL)
+            return redirect_to_login(reverse("home"))
         return super().handle_no_permission(request, view_func)

@@ -89,14 +89,14 @@ def _require(is_allowed: bool) -> None:
 @contextmanager
 def _keeping_an_administrator() -> Iterator[None]:
     roles = Membership.objects.filter(role=Role.ADMINISTRATOR)
-    able = people().filter(is_active=True, pk__in=roles.values("staff"))
-    able = able.exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX)
+    active = people().filter(is_active=True, pk__in=roles.values("staff"))
+    able = active.exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX)
     with transaction.atomic():
         # The lock stops two administrators from removing each other at once.
         list(roles.select_for_update().order_by("pk"))
-        had_one = able.exists()
+        needed = [some for some in (active, able) if some.exists()]
         yield
-        if had_one and not able.exists():
+        if not all(some.exists() for some in needed):
             raise Problem(
                 _("The programme needs an administrator who can sign in. Add another first.")
             )

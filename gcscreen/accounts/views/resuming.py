@@ -1,8 +1,8 @@
 """What idle.js asks of the server, and the pages that give typing back."""
 
-import json
 from typing import Any
 
+import orjson
 from django.contrib.auth.decorators import login_not_required
 from django.core import signing
 from django.http import Http404, HttpResponse, JsonResponse
@@ -32,11 +32,13 @@ def keep_draft(request: Any) -> HttpResponse:
     """Take a page's typing after its session has ended. The page's signed ticket says whose."""
     try:
         staff_id = drafts.holder_of(request.POST["ticket"])
-        path, forms = request.POST["path"], json.loads(request.POST["forms"])
-    except (KeyError, ValueError, RecursionError, signing.BadSignature):
+        path, forms = request.POST["path"], orjson.loads(request.POST["forms"])
+    except signing.BadSignature:
+        return HttpResponse(status=403)
+    except (KeyError, ValueError):
         return HttpResponse(status=400)
     is_local = path.startswith("/") and url_has_allowed_host_and_scheme(path, None)
-    is_sound = is_local and path.isprintable() and isinstance(forms, dict)
+    is_sound = is_local and path.isprintable() and _are_answers(forms)
     is_kept = is_sound and drafts.keep(staff_id, path, forms, was_sent=False)
     return HttpResponse(status=204 if is_kept else 400)
 
@@ -59,6 +61,14 @@ def discard_draft(request: Any, pk: int) -> HttpResponse:
     if not drafts.waiting_for(request.user.pk).filter(pk=pk).delete()[0]:
         raise Http404
     return HttpResponse(status=204) if "quietly" in request.GET else redirect("home")
+
+
+def _are_answers(forms: object) -> bool:
+    return isinstance(forms, dict) and all(
+        isinstance(form, dict)
+        and all(isinstance(sent, list) and {*map(type, sent)} <= {str} for sent in form.values())
+        for form in forms.values()
+    )
 
 
 def _in_words(name: str, value: str) -> tuple[Any, Any]:

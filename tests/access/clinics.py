@@ -1,0 +1,8 @@
+from tests.access.rules import ADMINISTRATOR, MANAGERS, SEE_PATIENTS, Rule
+
+URLS = {
+    "choose_clinic": Rule(SEE_PATIENTS),
+    "clinics": Rule(MANAGERS),
+    "new_clinic": Rule((ADMINISTRATOR,)),
+    "edit_clinic": Rule(MANAGERS, lambda world: [world.clinic.pk], is_owned=True),
+}

@@ -1,0 +1,47 @@
+from decimal import Decimal
+
+import pytest
+from django.urls import reverse
+
+from gcscreen.clinics.models import Clinic
+from tests.accounts.signing import client_of
+
+LAKESIDE = {"name": "Lakeside", "code": "C-1", "time_zone": "Asia/Urumqi", "region": "West"}
+
+
+def working_at(client):
+    return client.get(reverse("my_account")).wsgi_request.clinic
+
+
+def test_the_chosen_clinic_lasts_to_the_next_sign_in(sign_in, clinic, other_clinic):
+    client = sign_in("nurse", None)
+    assert working_at(client) == other_clinic
+    assert client.get(reverse("choose_clinic"), {"find": "east RIVER"}).context["clinics"] == [
+        clinic
+    ]
+    client.post(reverse("choose_clinic"), {"clinic": clinic.pk})
+    assert working_at(client) == working_at(client_of(client.staff)) == clinic
+
+
+def test_another_clinic_cannot_be_chosen_listed_or_edited(sign_in, clinic, other_clinic):
+    manager = sign_in("manager")
+    assert manager.post(reverse("choose_clinic"), {"clinic": other_clinic.pk}).status_code == 404
+    assert manager.get(reverse("clinics")).context["clinics"] == [clinic]
+    assert manager.post(reverse("edit_clinic", args=[other_clinic.pk]), LAKESIDE).status_code == 404
+    assert manager.post(reverse("new_clinic"), LAKESIDE).status_code == 403
+
+
+def test_a_manager_changes_settings_but_never_the_code(sign_in, clinic):
+    sent = LAKESIDE | {"other_kit": "Latex", "hp_cut_off": "10"}
+    sign_in("manager").post(reverse("edit_clinic", args=[clinic.pk]), sent)
+    saved = Clinic.objects.values_list("code", "time_zone", "other_kit", "hp_cut_off").get()
+    assert saved == ("A", "Asia/Urumqi", "Latex", Decimal(10))
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [("code", "a"), ("code", "=1 +1"), ("time_zone", "Mars/Base"), ("hp_cut_off", "0")],
+)
+def test_a_bad_setting_is_refused(sign_in, field, value):
+    page = sign_in("administrator").post(reverse("new_clinic"), LAKESIDE | {field: value})
+    assert list(page.context["form"].errors) == [field]

@@ -100,12 +100,17 @@ class Explanation:
         ]
 
     @property
-    def tiers(self) -> list[dict[str, Any]]:
+    def scale_key(self) -> list[dict[str, Any]]:
+        """A cell for each score, with a tier's name and scores in the cell where it starts."""
         ends = [*(tier.lowest - 1 for tier in CAI.tiers[1:]), HIGHEST_SCORE]
-        return [
-            {"label": options.TIERS[tier.name], "scores": span_text((tier.lowest, end))}
+        starts = {
+            tier.lowest: {
+                "label": options.TIERS[tier.name],
+                "scores": span_text((tier.lowest, end)),
+            }
             for tier, end in zip(CAI.tiers, ends, strict=True)
-        ]
+        }
+        return [starts.get(score, {}) for score in range(HIGHEST_SCORE + 1)]
 
     @property
     def prevalence(self) -> dict[str, Any] | None:

@@ -1,9 +1,8 @@
 """What each result says. The numbers in these sentences come from the rules."""
 
 from django.utils.functional import lazy
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import gettext_noop as noop
 
 from scoring.rules import blood, cai
 from scoring.rules.study import PUBLISHED
@@ -35,36 +34,42 @@ MODEL_NOTES = {
 
 # fmt: off
 _CAUTIONS = {
-    "safety_not_asked": noop(
+    "safety_not_asked": gettext_noop(
         "Some safety questions were not asked. The score assumes the harmless answers."),
-    "acid_suppressant": noop(
+    "acid_suppressant": gettext_noop(
         "An acid suppressant sets pepsinogens and gastrin-17 aside. Take blood after %(days)d days "
         "without it, if the prescriber agrees."),
-    "fasting": noop("The sample was not fasting, so gastrin-17 is set aside. Repeat it fasting."),
-    "g17_delayed": noop(
+    "fasting": gettext_noop(
+        "The sample was not fasting, so gastrin-17 is set aside. Repeat it fasting."),
+    "g17_delayed": gettext_noop(
         "The sample was delayed, so gastrin-17 is set aside. Repeat it on a fresh sample."),
-    "low_tier": noop(
+    "low_tier": gettext_noop(
         "Low risk is not no risk: about %(missed)d in 10 cancers scored low in the study, and the "
         "rule is weak for junctional and diffuse cancers."),
-    "family_history": noop("Gastric cancer in a first-degree relative, which the rule ignores."),
-    "smoking": noop("Smoking, which the rule ignores."),
-    "abc_atrophy": noop("The pepsinogens suggest atrophy (Miki's ABC group C or D)."),
-    "li_higher": noop("Li's scale puts this person in a higher tier."),
-    "hp_positive": noop("The H. pylori antibody is positive. Test for active infection."),
-    "hp_borderline": noop(
+    "family_history": gettext_noop(
+        "Gastric cancer in a first-degree relative, which the rule ignores."),
+    "smoking": gettext_noop("Smoking, which the rule ignores."),
+    "abc_atrophy": gettext_noop("The pepsinogens suggest atrophy (Miki's ABC group C or D)."),
+    "li_higher": gettext_noop("Li's scale puts this person in a higher tier."),
+    "hp_positive": gettext_noop("The H. pylori antibody is positive. Test for active infection."),
+    "hp_borderline": gettext_noop(
         "The H. pylori titre reaches the kit's limit of %(kit_limit)s EIU but is not known to "
         "reach the study's %(study_limit)s. Consider a test for active infection."),
-    "hp_no_cut_off": noop(
+    "hp_no_cut_off": gettext_noop(
         "The H. pylori titre is not in EIU and the clinic has no cut-off for its kit, so it is not "
         "scored. Enter the laboratory's positive or negative."),
-    "pg1_high": noop("Pepsinogen I is above %(pg1)s ng/mL. Check the value and its unit."),
-    "pg2_high": noop("Pepsinogen II is above %(pg2)s ng/mL. Check the value and its unit."),
-    "g17_high": noop("Gastrin-17 is above %(g17)s pmol/L. Check the value and its unit."),
-    "pg2_above_pg1": noop("Pepsinogen II is above pepsinogen I. Check that they are not swapped."),
-    "other_kit": noop(
+    "pg1_high": gettext_noop(
+        "Pepsinogen I is above %(pg1)s ng/mL. Check the value and its unit."),
+    "pg2_high": gettext_noop(
+        "Pepsinogen II is above %(pg2)s ng/mL. Check the value and its unit."),
+    "g17_high": gettext_noop(
+        "Gastrin-17 is above %(g17)s pmol/L. Check the value and its unit."),
+    "pg2_above_pg1": gettext_noop(
+        "Pepsinogen II is above pepsinogen I. Check that they are not swapped."),
+    "other_kit": gettext_noop(
         "This clinic's kit is not the study's Biohit ELISA, and no conversion between makers is "
         "known."),
-    "no_entry_criteria": noop(
+    "no_entry_criteria": gettext_noop(
         "This person meets none of the study's entry criteria, so the published prevalence "
         "overstates the risk."),
 }

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from http import HTTPStatus
 from typing import TYPE_CHECKING, Any
 
 from django.contrib import messages
@@ -35,10 +36,14 @@ class FormPage(FormView):
         form.add_error(problem.field if problem.field in form.fields else None, str(problem))
 
     def post(self, request: Any, *args: Any, **kwargs: Any) -> HttpResponse:
-        saved = Submission.objects.filter(pk=self._fingerprint()).first()
-        if saved:
-            return HttpResponseRedirect(saved.next_url)
-        return super().post(request, *args, **kwargs)
+        sent_before = Submission.objects.filter(pk=self._fingerprint())
+        saved = sent_before.first()
+        if saved is None:
+            response = super().post(request, *args, **kwargs)
+            # A first click that was saved meanwhile can make the second look wrong.
+            if response.status_code != HTTPStatus.OK or not (saved := sent_before.first()):
+                return response
+        return HttpResponseRedirect(saved.next_url)
 
     def form_valid(self, form: Any) -> HttpResponse:
         try:

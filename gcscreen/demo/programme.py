@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from datetime import timedelta
-from itertools import takewhile
+from itertools import chain, takewhile
 from random import Random
 
 from gcscreen.clinics.access import Actor
 from gcscreen.clinics.models import Clinic, Membership, Role, Staff
+from gcscreen.demo.examples import examples
 from gcscreen.demo.people import draw
 from gcscreen.demo.stories import Story
 from gcscreen.screening.bulk import Progress, staged
@@ -30,7 +31,8 @@ def populate(
         Clinic.objects.get_or_create(code=f"D{number + 1:03d}", defaults=_clinic(number))[0]
         for number in range(clinics)
     ]
-    changes = _changes(Random(seed), made, screenings)
+    random = Random(seed)
+    changes = chain(examples(random, made[0]), _changes(random, made, screenings))
     with staged(Actor.of(None), changes, None, progress) as work, work.publish():
         for role in Role:
             staff = Staff.objects.create_user(role.value, name=f"Demo {role.value}")

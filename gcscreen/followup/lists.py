@@ -28,7 +28,7 @@ def home(request: Request) -> HttpResponse:
     actor, clinic = request.actor, request.clinic
     if clinic is None:
         if actor.can_anywhere(Can.ADMINISTER):
-            return redirect("clinics")
+            return redirect("getting_started")
         return (
             redirect("dashboard")
             if actor.can_anywhere(Can.REPORT)

@@ -92,7 +92,7 @@ def _links(actor: Actor, now: Standing) -> dict[str, Link]:
         "blood": is_editable,
         "repeat_blood": is_editable and blood.has_blood(now.case.inputs),
         "correct": is_editable,
-        "decide": now.may_contact,
+        "decide": now.may_contact and now.status.step not in ("pathology", "treatment"),
         "acknowledge": course.is_changed and now.status.step != "decision",
         "book": now.may_book,
         "referral": course.has_open_referral,

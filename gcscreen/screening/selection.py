@@ -79,6 +79,8 @@ class Selection:
         }
         found = found.exclude(profile="")
         found = found.filter(**{lookup: day for lookup, day in limits.items() if day})
+        if "step" in self.where:  # Said again as a column, so that the queue's index can serve.
+            found = found.filter(step__in=self.where["step"])
         for name, values in self.where.items():
             character = Substr("profile", list(DIMENSIONS).index(name) + 1, 1)
             found = found.filter(In(character, [CHARACTERS[name][value] for value in values]))

@@ -5,10 +5,13 @@ from math import log
 from scoring.rules.cai import AGE_BANDS, G17_BANDS, RATIO_BANDS, TIERS
 from scoring.rules.model import Bands, Levels, Model
 
+# Marks a name for translation without importing Django.
+gettext_noop = str
+
 _ABC_ORDER = {"A": 0, "B": 1, "C": 2, "D": 3}
 
 LI = Model(
-    name="Li's scale",
+    name=gettext_noop("Li's scale"),
     version="1",
     citation="2017 Shanghai consensus",
     question="cancer_now",
@@ -25,7 +28,7 @@ LI = Model(
 
 COMPARATORS = {
     "abc_miki": Model(
-        name="ABC (Miki)",
+        name=gettext_noop("ABC (Miki)"),
         version="1",
         citation="Cai et al., Gut 2019, Table 5",
         question="cancer_later",
@@ -33,7 +36,7 @@ COMPARATORS = {
         terms=(Levels("abc_miki", _ABC_ORDER),),
     ),
     "abc_china": Model(
-        name="ABC (Chinese ELISA)",
+        name=gettext_noop("ABC (Chinese ELISA)"),
         version="1",
         citation="Cai et al., Gut 2019, Table 5",
         question="cancer_later",
@@ -44,7 +47,7 @@ COMPARATORS = {
     # Against a person of the same age, sex and UreA level with none of the three markers: the
     # one figure that the published ratios give exactly.
     "murphy_relative_hazard": Model(
-        name="Murphy's relative hazard",
+        name=gettext_noop("Murphy's relative hazard"),
         version="1",
         citation="Murphy et al., 2022",
         question="cancer_later",

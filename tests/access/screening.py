@@ -1,0 +1,50 @@
+import secrets
+from datetime import timedelta
+
+from django.utils import timezone
+
+from gcscreen.screening.models import Questionnaire
+from tests.access.rules import (
+    ADMINISTRATOR,
+    BEDSIDE,
+    EVERYONE,
+    MANAGERS,
+    PUBLIC,
+    SEE_PATIENTS,
+    Rule,
+    about_a_screening,
+)
+
+
+def link(world, **answered):
+    expires_at = timezone.now() + timedelta(hours=1)
+    return Questionnaire.objects.create(
+        token=secrets.token_urlsafe(16), clinic=world.clinic, expires_at=expires_at, **answered
+    )
+
+
+def answered(world):
+    return [link(world, answers={"name": "Li Na"}, answered_at=timezone.now()).pk]
+
+
+URLS = {
+    "set_language": Rule(PUBLIC, post={"language": "en"}),
+    "calculator": Rule(EVERYONE),
+    "preview": Rule(EVERYONE, post={"age": "55"}),
+    "search": Rule(SEE_PATIENTS, post={"query": "Ouyang"}),
+    "intake": Rule(BEDSIDE),
+    "lab_run": Rule(SEE_PATIENTS),
+    "whose_sample": Rule(SEE_PATIENTS, post={"": "ZX90417"}),
+    "start_questionnaire": Rule(BEDSIDE, post={}),
+    "questionnaire_code": Rule(BEDSIDE, lambda world: [link(world).pk], is_owned=True),
+    "confirm_questionnaire": Rule(BEDSIDE, answered, is_owned=True),
+    "discard_questionnaire": Rule(BEDSIDE, answered, is_owned=True, post={}),
+    "answer_questionnaire": Rule(PUBLIC, lambda world: [link(world).token]),
+    "screen_again": about_a_screening(BEDSIDE),
+    "correct": about_a_screening(BEDSIDE),
+    "blood": about_a_screening(SEE_PATIENTS),
+    "repeat_blood": about_a_screening(SEE_PATIENTS),
+    "consent": about_a_screening(BEDSIDE),
+    "merge": about_a_screening(MANAGERS),
+    "erase": about_a_screening((ADMINISTRATOR,)),
+}

@@ -1,0 +1,28 @@
+import pytest
+from django.urls import NoReverseMatch, reverse
+
+from gcscreen.clinics.models import Clinic, Role
+from gcscreen.demo.programme import populate
+from gcscreen.screening.models import Screening
+from gcscreen.screening.rebuild import counts_are_right
+from gcscreen.screening.worklists import WORKLISTS, worklist
+
+
+def test_the_real_site_has_no_one_click_sign_in(client, db):
+    with pytest.raises(NoReverseMatch):
+        reverse("demo_sign_in")
+    assert 'name="role"' not in client.get(reverse("sign_in")).text
+
+
+def test_the_demo_has_people_on_every_list_and_a_click_for_every_role(client, db, settings):
+    settings.DEMO, settings.ROOT_URLCONF = True, "gcscreen.demo.urls"
+    populate(1500)
+    assert Screening.objects.count() >= 1500
+    assert counts_are_right()
+    assert [clinic.name.endswith("(synthetic)") for clinic in Clinic.objects.all()] == [True] * 12
+    assert [name for name in WORKLISTS if not worklist(name, Clinic.objects.get(code="D001"))] == []
+    for role in Role:
+        assert f'value="{role}"' in client.get(reverse("sign_in")).text
+        response = client.post(reverse("demo_sign_in"), {"role": role}, follow=True)
+        assert response.wsgi_request.actor.roles[0][1] == role
+        client.logout()

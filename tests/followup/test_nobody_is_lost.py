@@ -1,0 +1,124 @@
+"""Random things happen to a few patients, in any order."""
+
+from contextlib import suppress
+from datetime import timedelta
+from random import Random
+
+import pytest
+
+from gcscreen.followup import events, options
+from gcscreen.followup.standing import Standing
+from gcscreen.followup.timeline import timeline
+from gcscreen.patients.models import Patient
+from gcscreen.screening import labels, store
+from gcscreen.screening.changes import Change
+from gcscreen.screening.identity import erase, merge
+from gcscreen.screening.models import Screening
+from gcscreen.screening.rebuild import counts_are_right, refresh
+from gcscreen.screening.service import editing, submit
+from gcscreen.screening.undo import undo
+from gcscreen.screening.worklists import RECALL_STEPS, WORKLISTS, worklist
+from scoring.options import FINDINGS
+from scoring.problems import Problem
+from tests.people import BLOOD, QUESTIONNAIRE, SYSTEM
+
+VARIATIONS = [
+    {}, {"g17": "9"}, {"g17": "<2"}, {"symptoms": "melaena"}, {"acid_suppressant": "yes"},
+    {"exclusions": "hp_eradication"}, {"fried_food": ""}, {"sex": "female"},
+    {"birth_date": "1950-01-01"},
+]  # fmt: skip
+
+
+def a_row(random, clinic):
+    day = clinic.today() - timedelta(random.choice([0, 30, 500, 1500]))
+    values = random.choice([QUESTIONNAIRE, QUESTIONNAIRE | BLOOD, BLOOD]) | random.choice(
+        VARIATIONS
+    )
+    if random.random() < 0.2:
+        values = values | {"finding": random.choice(list(FINDINGS))}
+    return Change(
+        clinic.pk, values | {"patient_id": random.choice("abc"), "screening_date": str(day)}
+    )
+
+
+def follow_up(random, now, unit):
+    def one(codes):
+        return random.choice(list(codes))
+
+    today, soon = str(now.today), str(now.today + timedelta(9))
+    on = str(now.case.date + (now.today - now.case.date) * random.choice([0, 0.5, 1]))
+    exam = str(one(now.course.exams).date) if now.course.exams else today
+    record, data = random.choice(
+        [
+            (events.decide, {"basis": now.basis, "refer": True, "unit": one([None, unit])}),
+            (events.decide, {"basis": now.basis, "refer": False}),
+            (events.acknowledge, {"basis": now.basis}),
+            (events.book, {"appointment": soon}),
+            (
+                events.update_referral,
+                {"status": one(["attended", "missed", "declined", "cancelled"])},
+            ),
+            (
+                events.gastroscopy,
+                {"on": on, "seen": [one(options.SEEN)], "biopsies": one([[], ["antrum"]])},
+            ),
+            (events.pathology, {"on": today, "exam": exam, "vienna": one(options.VIENNA)}),
+            (events.interval_cancer, {"on": on}),
+            (events.treatment, {"on": today, "treatment": one(options.TREATMENTS)}),
+            (events.plan, {"action": one(options.PLANS), "due": soon}),
+            (events.call, {"outcome": "no_answer", "next": today}),
+            (events.close, {"closure": one(labels.CLOSURES)}),
+            (events.retract, {"entry": one(now.case.events).id}),
+        ]
+    )
+    record(now, "A reason", **data)
+
+
+def something_happens(random, clinic, unit, batch):
+    patients = list(
+        Patient.objects.filter(merged_into=None).order_by("id").values_list("id", flat=True)
+    )
+    dice = random.random()
+    if dice < 0.25 or not patients:
+        submit(SYSTEM, [a_row(random, clinic) for _ in range(random.randint(1, 3))], batch)
+    elif dice < 0.33:
+        undo(SYSTEM, random.randrange(batch + 1))
+    elif dice < 0.38 and len(patients) > 1:
+        merge(SYSTEM, *random.sample(patients, 2), "")
+    elif dice < 0.39:
+        erase(SYSTEM, random.choice(patients))
+    else:
+        with editing(SYSTEM, [random.choice(patients)]) as (chart,):
+            if dice < 0.42:
+                chart.add("consent", {"on": str(clinic.today()), "given": random.random() < 0.5})
+            else:
+                follow_up(random, Standing(chart, random.choice(chart.cases)), unit)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_every_screening_is_on_a_list_or_scheduled_or_closed_with_a_reason(
+    clinic, other_clinic, seed
+):
+    random = Random(seed)
+    for batch in range(30):
+        with suppress(Problem):
+            something_happens(random, clinic, other_clinic.pk, batch)
+        lists = [
+            worklist(name, clinic).values_list("id", flat=True)
+            for name in WORKLISTS
+            if name not in ("calls", "changed", "urgent")
+        ]
+        listed = set(lists[0].union(*lists[1:]))
+        for chart in store.load(list(Patient.objects.values_list("id", flat=True))):
+            assert timeline(chart) or chart.merged_into
+            for case in chart.cases:
+                status = Standing(chart, case).status
+                is_scheduled = status.step in RECALL_STEPS and status.due > clinic.today()
+                is_closed = (
+                    status.step == "closed" and status.reason in labels.CLOSURES | labels.ENDINGS
+                )
+                assert [case.id in listed, is_scheduled, is_closed].count(True) == 1, status
+    assert counts_are_right()
+    stored = list(Screening.objects.order_by("id").values())
+    refresh(Screening.objects.all())
+    assert list(Screening.objects.order_by("id").values()) == stored

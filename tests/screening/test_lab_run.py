@@ -1,0 +1,55 @@
+import pytest
+from django.urls import reverse
+
+from gcscreen.screening.models import Screening
+from tests.people import BLOOD, QUESTIONNAIRE, screen
+
+
+@pytest.fixture
+def key_in(sign_in, clinic):
+    lab, today = sign_in("lab"), str(clinic.today())
+    born = f"{clinic.today().year - 55}-01-01"
+    for code in ("001", "002"):
+        screen(
+            clinic,
+            QUESTIONNAIRE,
+            patient_id=code,
+            specimen_id=f"S{code}",
+            screening_date=today,
+            birth_date=born,
+        )
+
+    def key_in(*rows):
+        cells = {
+            f"form-{at}-{name}": value for at, row in enumerate(rows) for name, value in row.items()
+        }
+        return lab.post(
+            reverse("lab_run"), cells | {"form-TOTAL_FORMS": 16, "form-INITIAL_FORMS": 0}
+        )
+
+    return key_in
+
+
+def scores():
+    return list(Screening.objects.order_by("id").values_list("score_min", "score_max"))
+
+
+def test_a_run_is_saved_by_patient_or_specimen_id(key_in):
+    assert (
+        key_in(
+            BLOOD | {"identifier": "001"}, {}, BLOOD | {"identifier": "S002", "g17": ">30"}
+        ).status_code
+        == 302
+    )
+    assert scores() == [(11, 11), (12, 12)]
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [{"identifier": "003"}, {"identifier": "001", "g17": "1"}, {"fasting": ""}, {"pg1": "900"}],
+)
+def test_one_bad_row_saves_none_and_keeps_the_typing(key_in, fault):
+    response = key_in(BLOOD | {"identifier": "001"}, BLOOD | {"identifier": "002"} | fault)
+    assert "Row 2" in response.text
+    assert 'name="form-0-g17" value="3.0"' in response.text
+    assert scores() == [(8, 16), (8, 16)]

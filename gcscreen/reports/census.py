@@ -32,6 +32,7 @@ class Census:
         self.selection = selection
         self.is_rounded = small_counts.applies(actor, selection)
         self._counter = Counter(selection)
+        self._counts: dict[Group, int] = {}
         self._waiting = cache(lambda group: Counter(group.within(selection, self.today)))
 
     @cached_property
@@ -40,7 +41,9 @@ class Census:
         return clinics[0].today() if clinics else timezone.localdate()
 
     def count(self, group: Group) -> int:
-        return int(self._shown(self._cells(group).by_cell(group.where).sum()))
+        if group not in self._counts:
+            self._counts[group] = int(self._shown(self._cells(group).by_cell(group.where).sum()))
+        return self._counts[group]
 
     def by_clinic(self, group: Group) -> list[int]:
         """In the order of the selection's clinics."""

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from django.db.models import Aggregate, F, QuerySet, TextField, Value
+from django.db.models import Aggregate, QuerySet, TextField
 from django.db.models.functions import Cast, Substr
 
 from gcscreen.reports import periods
@@ -15,7 +15,7 @@ from gcscreen.reports.cells import Cells, Piece
 from gcscreen.screening import tally
 from gcscreen.screening.models import Screening, Tally
 from gcscreen.screening.profile import DIMENSIONS
-from gcscreen.screening.selection import Selection
+from gcscreen.screening.selection import Selection, unindexed
 
 # A clinic, a month, and the profiles of its screenings run together.
 Run = tuple[int, int, str]
@@ -83,8 +83,8 @@ class Counter:
         rows: list[tuple] = list(kept.values_list("clinic_id", "month", "cells"))
         return Piece(*_places(rows), *tally.unpacked(row[2] for row in rows))
 
-    def _count_days(self, topic: str, first: date, last: date) -> Piece:
-        return _piece(topic, self._days(first, last))
+    def _count_days(self, topic: str, first: date, last: date, sign: int) -> Piece:
+        return _piece(topic, self._days(first, last), sign)
 
     def _read_days(self, first: date, last: date) -> list[Run]:
         screenings = Screening.objects.filter(clinic__in=self._ids, date__range=(first, last))
@@ -93,11 +93,11 @@ class Counter:
 
     def _referred_later(self, selection: Selection) -> list[Run]:
         """The few who were screened by the date, but referred after it."""
-        # The sum keeps SQLite off the clinic's index, which would read every screening.
-        clinic = F("clinic") + Value(0)
-        later = Screening.objects.alias(place=clinic).filter(
+        # The date index holds everyone; the referral index, only these few.
+        clinic, day = unindexed("clinic"), unindexed("date")
+        later = Screening.objects.alias(place=clinic, day=day).filter(
             referred_on__gt=selection.referred_by,
-            date__range=(selection.first or date.min, selection.last),
+            day__range=(selection.first or date.min, selection.last),
             place__in=self._ids,
         )
         return _by_month(later, clinic)

@@ -1,18 +1,23 @@
 """A range of dates as the fewest whole years, whole months and odd days."""
 
 from calendar import monthrange
-from datetime import date
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from gcscreen.screening.tally import month_of
 
+_DAY, _HALF_MONTH = timedelta(1), 15
+
 
 class Periods(NamedTuple):
-    """Years and months are ranges of month numbers. Each run of odd days lies within one month."""
+    """Years and months are ranges of month numbers.
+
+    Each run of odd days lies within one month, and is to be added (+1) or taken away (-1).
+    """
 
     years: range
     months: list[range]
-    days: list[tuple[date, date]]
+    days: list[tuple[date, date, int]]
 
 
 def first_day(month: int) -> date:
@@ -28,13 +33,21 @@ def split(first: date | None, last: date | None, use_years: bool = True) -> Peri
     first, last = first or date.min, last or date.max
     if first > last:
         return Periods(range(0), [], [])
-    ends = {month_of(first), month_of(last)}
-    runs = {month: (max(first, first_day(month)), min(last, last_day(month))) for month in ends}
-    odd = {month: run for month, run in runs.items() if run != (first_day(month), last_day(month))}
-    start, stop = min(ends) + (min(ends) in odd), max(ends) + (max(ends) not in odd)
+    start, stop, days = month_of(first), month_of(last) + 1, []
+    # Each end moves to the nearer edge of a month, and the odd days make up the difference.
+    if first.day > _HALF_MONTH:
+        days.append((first, last_day(start), +1))
+        start += 1
+    elif first.day > 1:
+        days.append((first_day(start), first - _DAY, -1))
+    if last.day <= _HALF_MONTH:
+        stop -= 1
+        days.append((first_day(stop), last, +1))
+    elif last < last_day(stop - 1):
+        days.append((last + _DAY, last_day(stop - 1), -1))
     years = range(start + -start % 12, stop - stop % 12)
     if use_years and years:
         months = [range(start, years.start), range(years.stop, stop)]
     else:
         years, months = range(0), [range(start, stop)]
-    return Periods(years, [span for span in months if span], list(odd.values()))
+    return Periods(years, [span for span in months if span], days)

@@ -1,6 +1,6 @@
 """What a dashboard is written with: counts that link to their patients, and rates."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from urllib.parse import urlencode
 
 from django.http import QueryDict
@@ -20,6 +20,11 @@ from scoring.development.wording import show_p
 from scoring.evaluation import ChiSquared, Difference, Estimate, Figure, Reason, Withheld
 
 Query = dict[str, list[str]]
+
+
+@lru_cache(maxsize=4096)
+def _encoded(query: tuple[tuple[str, tuple[str, ...]], ...]) -> str:
+    return urlencode(query, doseq=True)
 
 
 class Sheet:
@@ -78,7 +83,8 @@ class Sheet:
 
     def list_url(self, group: Group, **others: list[str]) -> str:
         query = self.filters | group.query(self.census.today) | others
-        return f"{self._lists}?{urlencode(query, doseq=True)}"
+        pairs = tuple((name, tuple(values)) for name, values in query.items())
+        return f"{self._lists}?{_encoded(pairs)}"
 
     def clinic_names(self) -> list[Value]:
         """Each opens the overview of that clinic."""

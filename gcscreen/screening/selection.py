@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from django.db.models import QuerySet
-from django.db.models.functions import Substr
+from django.db.models import F, QuerySet
+from django.db.models.functions import Coalesce, Substr
 from django.db.models.lookups import In
 from django.http import Http404, QueryDict
 from django.utils.translation import gettext as _
@@ -72,11 +72,13 @@ class Selection:
     def matching(self, found: QuerySet[Screening]) -> QuerySet[Screening]:
         """Every limit but the clinics, for a caller who has narrowed those further."""
         limits = {
-            "date__gte": self.first,
-            "date__lte": self.last,
+            "day__gte": self.first,
+            "day__lte": self.last,
             "referred_on__lte": self.referred_by,
             "since__lte": self.waiting_since,
         }
+        # Few are waiting, so the queue's index finds them sooner than the dates' would.
+        found = found.alias(day=unindexed("date") if self.waiting_since else F("date"))
         found = found.exclude(profile="")
         found = found.filter(**{lookup: day for lookup, day in limits.items() if day})
         if "step" in self.where:  # Said again as a column, so that the queue's index can serve.
@@ -87,6 +89,11 @@ class Selection:
         if self.worklist and self.clinics:
             found = found.filter(WORKLISTS[self.worklist].holds(self.clinics[0].today()))
         return found
+
+
+def unindexed(column: str) -> Coalesce:
+    """The column as an expression, for which no planner will choose an index."""
+    return Coalesce(column, column)
 
 
 def _day(text: str) -> date | None:

@@ -1,5 +1,6 @@
 """A count, its list and its export are the same people, whatever the filters."""
 
+from collections import Counter
 from datetime import date, timedelta
 from random import Random
 
@@ -41,11 +42,11 @@ def _programme(programme):
 def test_periods_hold_each_day_once(first, length, use_years):
     years, months, days = split(first, first + timedelta(length), use_years)
     assert len(years) % 12 == years.start % 12 == 0
-    whole = [(first_day(month), last_day(month)) for span in (years, *months) for month in span]
-    held = [
-        day for start, end in whole + days for day in range(start.toordinal(), end.toordinal() + 1)
-    ]
-    assert sorted(held) == list(range(first.toordinal(), first.toordinal() + length + 1))
+    whole = [(first_day(month), last_day(month), 1) for span in (years, *months) for month in span]
+    held = Counter()
+    for start, end, sign in whole + days:
+        held.update(dict.fromkeys(range(start.toordinal(), end.toordinal() + 1), sign))
+    assert held == Counter(range(first.toordinal(), first.toordinal() + length + 1))
 
 
 @settings(max_examples=60)

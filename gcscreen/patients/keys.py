@@ -20,11 +20,16 @@ def name_key(name: str) -> str:
     return (first + "".join(map(_spell, name[1:])))[:KEY_LENGTH]
 
 
+def turned_name_key(name: str) -> str:
+    """The key with the last word first. Blank for a name of one word."""
+    rest, _, last = name.rpartition(" ")
+    return rest and name_key(last + rest)
+
+
 def name_keys(name: str) -> set[str]:
     """The key as written, and with the family name moved from either end to the other."""
-    words = name.split()
-    orders = (words, words[-1:] + words[:-1], words[1:] + words[:1])
-    return {name_key(" ".join(order)) for order in orders} - {""}
+    first, _, rest = name.partition(" ")
+    return {name_key(name), turned_name_key(name), name_key(rest + first)} - {""}
 
 
 def is_chinese(text: str) -> bool:

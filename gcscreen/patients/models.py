@@ -1,6 +1,7 @@
 from django.db import models
 
 from gcscreen.clinics.models import Clinic
+from gcscreen.core.indexes import where_known
 
 
 class Patient(models.Model):
@@ -9,13 +10,15 @@ class Patient(models.Model):
     clinic = models.ForeignKey(Clinic, models.PROTECT, db_index=False)
     code = models.CharField(max_length=64)
     name = models.CharField(max_length=100)
-    national_id = models.CharField(max_length=40)
+    national_id = models.CharField(max_length=40, null=True)
     phone = models.CharField(max_length=40)
     sex = models.CharField(max_length=6)
     birth_date = models.DateField(null=True)
     language = models.CharField(max_length=7)
-    name_key = models.CharField(max_length=100)
-    phone_key = models.CharField(max_length=40)
+    name_key = models.CharField(max_length=100, null=True)
+    # With the last word first, for a name that may end in the family name.
+    turned_name_key = models.CharField(max_length=100, null=True)
+    phone_key = models.CharField(max_length=40, null=True)
     # A merged record stays, so that files which use its ID still find the person.
     merged_into = models.ForeignKey(
         "self", models.DO_NOTHING, null=True, db_index=False, db_constraint=False, related_name="+"
@@ -26,12 +29,9 @@ class Patient(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["code", "clinic"], name="one_patient_id")]
         indexes = [
-            models.Index(fields=["name_key", "clinic"], name="patient_by_name"),
-            models.Index(fields=["phone_key"], name="patient_by_phone"),
-            models.Index(fields=["national_id"], name="patient_by_national_id"),
-            models.Index(
-                fields=["merged_into"],
-                name="patient_aliases",
-                condition=models.Q(merged_into__isnull=False),
-            ),
+            where_known("patient_by_name", "name_key", "clinic"),
+            where_known("patient_by_turned_name", "turned_name_key", "clinic"),
+            where_known("patient_by_phone", "phone_key"),
+            where_known("patient_by_national_id", "national_id"),
+            where_known("patient_aliases", "merged_into"),
         ]

@@ -2,7 +2,7 @@
 
 from django.db.models import Q, QuerySet
 
-from gcscreen.patients.keys import is_chinese, name_keys, phone_key
+from gcscreen.patients.keys import is_chinese, name_key, name_keys, phone_key
 from gcscreen.patients.models import Patient
 from scoring.fields import Record
 
@@ -19,17 +19,18 @@ def by_identifier(text: str, scope: Q) -> list[int]:
 
 def by_name(text: str, scope: Q, limit: int) -> list[int]:
     """By the start of a name, in characters or pinyin, with the family name at either end."""
+    key, patients = name_key(text), Patient.objects.filter(scope)
+    if not key:
+        return []
     found = []
-    for key in sorted(name_keys(text)):
-        after = key + "z" * 20
-        matches = Patient.objects.filter(
-            scope, name_key__range=(key, after), name_key__startswith=key
-        )
+    for column in ("name_key", "turned_name_key"):
+        starts = {f"{column}__range": (key, key + "z" * 20), f"{column}__startswith": key}
+        matches = patients.filter(**starts)
         if is_chinese(text):
             # Characters that sound the same are other names, but a pinyin spelling may be this one.
-            spelled = Q(name_key=key, name__regex=r"^[ -~]+$")
+            spelled = Q(**{column: key}, name__regex=r"^[ -~]+$")
             matches = matches.filter(Q(name__startswith=text.replace(" ", "")) | spelled)
-        found += _ids(matches.order_by("name_key")[:limit])
+        found += _ids(matches.order_by(column)[:limit])
     return found
 
 

@@ -6,6 +6,7 @@ from django.db import models
 from django.db.models import Q
 
 from gcscreen.clinics.models import Clinic, Staff
+from gcscreen.core.indexes import where_known
 from gcscreen.patients.models import Patient
 
 _UNINDEXED: dict[str, Any] = {
@@ -21,7 +22,7 @@ class Screening(models.Model):
     patient = models.ForeignKey(Patient, models.PROTECT, db_index=False, related_name="screenings")
     clinic = models.ForeignKey(Clinic, related_name="+", **_UNINDEXED)
     date = models.DateField()
-    specimen_id = models.CharField(max_length=64)
+    specimen_id = models.CharField(max_length=64, null=True)
     age = models.SmallIntegerField()
     recommendation = models.CharField(max_length=20)
     tier = models.CharField(max_length=6)
@@ -47,19 +48,11 @@ class Screening(models.Model):
                 fields=["clinic", "step", "priority", "since", "due", "routine"],
                 name="screening_queue",
             ),
-            models.Index(fields=["specimen_id"], name="screening_by_specimen"),
-            models.Index(fields=["unit"], name="screening_unit", condition=Q(unit__isnull=False)),
             models.Index(fields=["clinic"], name="screening_changed", condition=Q(changed=True)),
-            models.Index(
-                fields=["clinic", "next_call"],
-                name="screening_calls",
-                condition=Q(next_call__isnull=False),
-            ),
-            models.Index(
-                fields=["referred_on", "clinic", "date", "profile"],
-                name="screening_referred",
-                condition=Q(referred_on__isnull=False),
-            ),
+            where_known("screening_by_specimen", "specimen_id"),
+            where_known("screening_unit", "unit"),
+            where_known("screening_calls", "next_call", "clinic"),
+            where_known("screening_referred", "referred_on", "clinic", "date", "profile"),
         ]
 
 
@@ -76,9 +69,7 @@ class Entry(models.Model):
     batch = models.BigIntegerField(null=True)  # The import that it came in.
 
     class Meta:
-        indexes = [
-            models.Index(fields=["batch"], name="entry_by_batch", condition=Q(batch__isnull=False))
-        ]
+        indexes = [where_known("entry_by_batch", "batch")]
 
 
 class Tally(models.Model):

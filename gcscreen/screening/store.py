@@ -13,7 +13,7 @@ from gcscreen.audit.log import audit_rows
 from gcscreen.audit.models import Action
 from gcscreen.clinics.models import Clinic, recall_months
 from gcscreen.core.rows import Rows, put, reserve_ids
-from gcscreen.patients.keys import name_key, phone_key
+from gcscreen.patients.keys import name_key, phone_key, turned_name_key
 from gcscreen.patients.models import Patient
 from gcscreen.screening import tally
 from gcscreen.screening.chart import Case, Chart, Event
@@ -27,9 +27,8 @@ from scoring.rules.assessment import RECOMMENDATIONS, Assessment
 DETAILS = {"patient_id": "code"} | {
     name: name for name in ("name", "national_id", "phone", "sex", "language", "birth_date")
 }
-_PATIENT = (
-    "id", "clinic_id", "revision", "merged_into_id", *DETAILS.values(), "name_key", "phone_key"
-)  # fmt: skip
+_LOADED = ("id", "clinic_id", "revision", "merged_into_id", *DETAILS.values())
+_PATIENT = (*_LOADED, "name_key", "turned_name_key", "phone_key")
 _SCREENING = (
     "id", "patient_id", "clinic_id", "date", "specimen_id", "age", "recommendation", "tier",
     "score_min", "score_max", "routine", "priority", "step", "since", "due", "next_call", "changed",
@@ -43,7 +42,7 @@ def load(patient_ids: Collection[int], lock: bool = False) -> list[Chart]:
     patients = Patient.objects.filter(id__in=patient_ids).order_by("id")
     if lock:
         patients = patients.select_for_update(no_key=True)
-    rows = list(patients.values_list(*_PATIENT[:-2]))
+    rows = list(patients.values_list(*_LOADED))
     clinics = Clinic.objects.in_bulk({row[1] for row in rows})
     charts = {}
     for id, clinic_id, revision, merged_into, *values in rows:
@@ -114,17 +113,13 @@ def _number(model: Any, records: list[Any]) -> None:
 
 
 def _patient_row(chart: Chart) -> tuple:
-    *texts, born = values = [chart.details.get(name, "") for name in DETAILS]
-    keys = name_key(values[1]), phone_key(values[3])
+    get, name = chart.details.get, chart.details.get("name", "")
     return (
-        chart.id,
-        chart.clinic.pk,
-        chart.revision + 1,
-        chart.merged_into,
-        *texts,
-        born or None,
-        *keys,
-    )
+        chart.id, chart.clinic.pk, chart.revision + 1, chart.merged_into, get("patient_id"), name,
+        get("national_id"), get("phone", ""), get("sex", ""), get("language", ""),
+        get("birth_date"), name_key(name) or None, turned_name_key(name) or None,
+        phone_key(get("phone", "")) or None,
+    )  # fmt: skip
 
 
 def _screening_rows(chart: Chart, months: Months, movements: tally.Movements) -> Iterator[tuple]:
@@ -145,7 +140,7 @@ def _screening_rows(chart: Chart, months: Months, movements: tally.Movements) ->
         result, is_open = case.assessment, status.step != "closed"
         may_call = course.call and is_open and not chart.has_withdrawn
         yield (
-            case.id, chart.id, clinic_id, case.date.isoformat(), case.inputs.get("specimen_id", ""),
+            case.id, chart.id, clinic_id, case.date.isoformat(), case.inputs.get("specimen_id"),
             int(case.inputs["age"]), result.recommendation, result.tier, result.score_min,
             result.score_max, result.is_routine and not course.is_changed,
             RECOMMENDATIONS.index(result.recommendation), status.step, _text(status.since),

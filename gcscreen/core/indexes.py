@@ -1,0 +1,10 @@
+from django.db import models
+
+
+def where_known(name: str, *fields: str) -> models.Index:
+    """An index of the rows whose first field is not null.
+
+    A column that is mostly blank makes a full index look useless to the query planner.
+    """
+    known = models.Q(**{f"{fields[0]}__isnull": False})
+    return models.Index(fields=fields, name=name, condition=known)

@@ -12,6 +12,7 @@ from gcscreen.core.staging import Stage
 from gcscreen.patients.models import Patient
 from gcscreen.screening import tally
 from gcscreen.screening.changes import Change, Outcome
+from gcscreen.screening.models import Tally
 from gcscreen.screening.planner import plan
 from gcscreen.screening.spool import Spool
 
@@ -61,6 +62,7 @@ class Staged:
     def publish(self) -> Iterator[None]:
         """Store it all. The body runs in the same transaction, and can abort it by raising."""
         counts = self._counts()
+        counted = set(Tally.objects.values_list("clinic_id", flat=True).distinct())
         with transaction.atomic():
             if stale := self._stale_chunks():
                 for chunk in stale:
@@ -70,7 +72,7 @@ class Staged:
             self._stage.publish()
             put(counts)
             yield
-        tally.compact(counts)
+        tally.compact(counts._replace(values=[row for row in counts.values if row[2] in counted]))
 
     def _plan(self, chunk: int, lock: bool) -> None:
         changes = self._spool.read(self._spans[chunk])

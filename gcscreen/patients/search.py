@@ -1,8 +1,10 @@
 """Finding patients. Every query here is answered from an index."""
 
+from itertools import product
+
 from django.db.models import Q, QuerySet
 
-from gcscreen.patients.keys import is_chinese, name_key, name_keys, phone_key
+from gcscreen.patients.keys import is_chinese, name_keys, phone_key
 from gcscreen.patients.models import Patient
 from scoring.fields import Record
 
@@ -19,11 +21,8 @@ def by_identifier(text: str, scope: Q) -> list[int]:
 
 def by_name(text: str, scope: Q, limit: int) -> list[int]:
     """By the start of a name, in characters or pinyin, with the family name at either end."""
-    key, patients = name_key(text), Patient.objects.filter(scope)
-    if not key:
-        return []
-    found = []
-    for column in ("name_key", "turned_name_key"):
+    patients, found = Patient.objects.filter(scope), []
+    for key, column in product(sorted(name_keys(text)), ("name_key", "turned_name_key")):
         starts = {f"{column}__range": (key, key + "z" * 20), f"{column}__startswith": key}
         matches = patients.filter(**starts)
         if is_chinese(text):

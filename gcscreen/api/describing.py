@@ -15,6 +15,7 @@ from gcscreen.screening.chart import Case, Chart
 from gcscreen.screening.course import Course
 from gcscreen.screening.models import Screening
 from scoring.comparison import compare
+from scoring.evaluation.figures import wilson
 from scoring.fields import FIELDS, Record
 from scoring.kinds import Choices
 from scoring.rules.assessment import Assessment, is_alarming
@@ -119,10 +120,7 @@ def _span(span: Span | None) -> answers.Span | None:
 
 @cache
 def _prevalence(tier: str) -> answers.Prevalence:
-    # Imported here because nothing else in a call needs scipy.
-    from scoring.evaluation.proportions import wilson
-
     observed = PUBLISHED[tier]
-    share = wilson(observed.cancers, observed.people)
+    share = wilson(observed.prevalence, observed.people)
     figures = {name: round(getattr(share, name), 4) for name in ("estimate", "low", "high")}
     return answers.Prevalence(**observed._asdict(), **figures)

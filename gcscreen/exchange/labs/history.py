@@ -97,8 +97,14 @@ class Past:
 
     @property
     def _was_applied(self) -> bool:
-        stamp = self.sent.amended[self.name]
-        return bool(stamp) and any(f"[{stamp}]" in held.note for held in self.held)
+        """Several results may share a stamp, so the stamped entry must hold this one too."""
+        stamp, value = self.sent.amended[self.name], self.sent.values.get(self.name)
+        return bool(stamp) and any(
+            self.name in store.DETAILS
+            or event.data.get("inputs", {self.name: ""}).get(self.name) == value
+            for event in (*self.case.events, *self.chart.events)
+            if f"[{stamp}]" in event.note
+        )
 
     def _is_same(self, held: Held) -> bool:
         return bool(held.value and self.value) and FIELDS[self.name].kind.same(

@@ -11,7 +11,6 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from scoring.problems import Problem
-from scoring.tables import Table
 
 # Table 0211, and the names that senders use in its place.
 _CHARACTER_SETS = {
@@ -20,6 +19,11 @@ _CHARACTER_SETS = {
     "BIG-5": "big5", "KS X 1001": "euc_kr", "ISO IR87": "iso2022_jp_2", "ISO IR159": "iso2022_jp_2",
     **{f"8859/{part}": f"iso8859_{part}" for part in (*range(1, 10), 15)},
 }  # fmt: skip
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "utf_8",
+    codecs.BOM_UTF16_LE: "utf_16",
+    codecs.BOM_UTF16_BE: "utf_16",
+}
 # Sought anywhere late in the header, since a Chinese character's second byte can be a delimiter.
 _DECLARED = re.compile(rb"(?<![^\r\n\x0b])MSH(\W)([^\r\n]{0,2000})")
 _LINE = re.compile("[^\r\n\x0b\x1c\x1a\ufeff]+")
@@ -79,11 +83,12 @@ class Segment:
 
 def messages(data: bytes, encoding: str = "") -> Iterator[list[Segment]]:
     """Each message's segments, the header first. Raises Problem."""
-    encoding = encoding or _declared(data) or Table(data).encoding
+    # Nothing is guessed: in a message with one name, GBK and Latin-1 cannot be told apart.
+    encoding = encoding or _declared(data) or "utf_8"
     try:
         text = data.decode(encoding)
     except (UnicodeError, LookupError) as error:
-        cause = _("The file is not text in the encoding “%(encoding)s”. Name its encoding.")
+        cause = _("This is not text in “%(encoding)s”. Name its character set in MSH-18.")
         raise Problem(cause % {"encoding": encoding}) from error
     message: list[Segment] = []
     for line in (match[0].strip() for match in _LINE.finditer(text)):
@@ -108,8 +113,9 @@ def _syntax(header: str, encoding: str) -> Syntax:
 
 
 def _declared(data: bytes) -> str:
-    if data.startswith(codecs.BOM_UTF8):
-        return ""
+    for mark, encoding in _BYTE_ORDER_MARKS.items():
+        if data.startswith(mark):
+            return encoding
     declared = {
         _CHARACTER_SETS.get(name.strip().upper())
         for mark, header in _DECLARED.findall(data)

@@ -102,9 +102,8 @@ def _value(result: Segment) -> str:
     parts = result.repeats(5)[0]
     if result.get(2) in ("CE", "CWE", "CNE"):
         return shared.SNOMED_ANSWERS.get(parts[0]) or parts[1] or parts[8] or parts[0]
-    if result.get(2) == "SN":
-        # A range or a titre such as 1:128 comes out as text that no result's parser takes.
-        return "".join(parts)
+    if result.get(2) == "SN" and not parts[0].strip("<>=") and not any(parts[2:]):
+        return parts[0] + parts[1]
     return "^".join(parts).rstrip("^")
 
 
@@ -115,6 +114,10 @@ def _fault(header: Segment, result: Segment) -> str:
         return _("OBX-11 must give the result's status, such as F for final.")
     if result.get(11) == "U" and not _value(result):
         return _("Preliminary results are not kept. Send the final result with its value.")
-    if len(result.repeats(5)) > 1 or result.syntax.marks[4] in result.raw(5):
-        return _("OBX-5 must hold one value.")
+    if (
+        len(result.repeats(5)) > 1
+        or result.syntax.marks[4] in result.raw(5)
+        or "^" in _value(result)
+    ):
+        return _("OBX-5 must hold one value, not a range, a ratio or a list.")
     return ""

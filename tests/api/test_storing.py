@@ -1,0 +1,111 @@
+import pytest
+
+from gcscreen.audit.models import AuditEvent
+from gcscreen.exchange.models import Batch, HeldRow
+from gcscreen.screening.models import Entry, Screening
+from tests.people import BLOOD, QUESTIONNAIRE, P, screen
+
+RESULT = {"patient_id": "001", "specimen_id": "S1", "screening_date": "2026-04-02"} | BLOOD
+FINDING = {"patient_id": "001", "gastroscopy_date": "2026-04-20", "finding": "gastric_ulcer"}
+
+
+def test_a_screening_from_questionnaire_to_report(call):
+    made = call("screenings", QUESTIONNAIRE)
+    assert (made.status_code, made.json()["recommendation"]) == (201, "incomplete")
+    assert call("results", RESULT | {"g17": 6.5}).json()["recommendation"] == "refer"
+    assert call("findings", FINDING | {"finding": "gastric_cancer"}).json()["status"] == "changed"
+    read = call(f"screenings/{made.json()['id']}").json()
+    assert (read["values"]["g17"], read["values"]["finding"]) == ("6.5", "gastric_cancer")
+    assert (read["score_min"], read["step"]) == (12, "treatment")
+    assert call("screenings", read["values"]).json()["status"] == "unchanged"
+    assert call("report?from=2026-03-31&to=2026-03-31").json()["tiers"]["medium"]["cancers"] == 1
+    assert call("report?from=2026-04-01").json()["screenings"] == 0
+    assert set(AuditEvent.objects.values_list("user_id", flat=True)) == {call.key.staff_id}
+
+
+def test_repeating_any_earlier_call_changes_nothing(call):
+    id = call("screenings", QUESTIONNAIRE | {"phone": "1"}).json()["id"]
+    calls = [
+        ("screenings", QUESTIONNAIRE | {"phone": "1"}),
+        ("results", RESULT),
+        ("results", RESULT | {"g17": 6, "corrects": True}),
+        ("results", RESULT | {"g17": 7, "corrects": True, "reason": "Rerun"}),
+        (f"screenings/{id}", {"symptoms": "melaena", "phone": "2", "reason": "Rang"}, "PATCH"),
+        (f"screenings/{id}", {"phone": "3", "erase": ["hp_igg"], "reason": "Rang"}, "PATCH"),
+        ("findings", FINDING),
+        ("findings", FINDING | {"finding": "gastric_cancer", "corrects": True}),
+    ]
+    for made, arguments in enumerate(calls[1:], 2):
+        assert call(*arguments).json()["status"] == "changed", arguments
+        counts = Entry.objects.count(), Batch.objects.count()
+        for earlier in calls[:made]:
+            assert call(*earlier).json()["status"] == "unchanged", earlier
+        assert counts == (Entry.objects.count(), Batch.objects.count())
+    values = call(f"screenings/{id}").json()["values"]
+    assert (values["g17"], values["symptoms"], values["phone"]) == ("7", ["melaena"], "3")
+    assert "hp_igg" not in values
+
+
+def test_an_alarm_symptom_is_never_taken_for_a_repeat(call):
+    for symptoms in ("melaena", "none", "melaena"):
+        answer = call("screenings", P | {"symptoms": symptoms}).json()
+    assert answer["recommendation"] == "urgent"
+
+
+def test_null_erases_nothing(call, clinic):
+    screen(clinic)
+    assert call("screenings", P | {"g17": None}).json()["score_min"] == 11
+
+
+def test_a_batch_answers_in_order(call):
+    batch = [
+        P,
+        P | {"patient_id": "002", "pg2": 0},
+        P | {"clinic": "B"},
+        P | {"patient_id": "003"},
+        P,
+    ]
+    statuses = [each["status"] for each in call("screenings/batch", batch).json()]
+    assert statuses == ["new", "refused", "refused", "new", "unchanged"]
+
+
+def test_an_unmatched_result_waits_once(call):
+    for _ in range(2):
+        assert call("results", {"specimen_id": "S9", "g17": 3}).status_code == 202
+    assert HeldRow.objects.filter(is_open=True).count() == 1
+
+
+def test_the_clinic_is_shown_an_alarm_symptom_on_a_refused_record(call):
+    for _ in range(2):
+        call("screenings", P | {"symptoms": "melaena", "pg2": 0})
+    assert HeldRow.objects.get().is_urgent
+    assert not Screening.objects.exists()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        {"g17": 6},
+        {"erase": ["patient_id"], "reason": "x"},
+        {"finding": "gastric_ulcer", "reason": "x"},
+    ],
+)
+def test_a_correction_is_checked(call, clinic, content):
+    assert call(f"screenings/{screen(clinic).pk}", content, "PATCH").status_code == 422
+
+
+def test_listing_and_searching(call, clinic, other_clinic):
+    ids = [screen(clinic, patient_id=f"{n}", specimen_id=f"S{n}").pk for n in range(3)]
+    foreign = screen(other_clinic, patient_id="0", specimen_id="S1").pk
+    first = call("screenings?limit=2&tier=low").json()
+    rest = call(f"screenings?limit=2&after={first['next_after']}").json()
+    assert [each["id"] for each in first["screenings"] + rest["screenings"]] == ids
+    assert rest["next_after"] is None
+    asked = {"patient_ids": ["0"], "specimen_ids": ["S1", ""], "ids": [foreign]}
+    assert [each["id"] for each in call("screenings/search", asked).json()] == ids[:2]
+    assert AuditEvent.objects.filter(action="view", user_id=call.key.staff_id).count() == 2
+
+
+@pytest.mark.parametrize("query", ["patient_id=001", "tier=lowish", "from=soon", "limit=1001"])
+def test_a_filter_is_never_ignored(call, query):
+    assert call(f"screenings?{query}").status_code == 400

@@ -110,7 +110,10 @@ STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
-    "staticfiles": {"BACKEND": "gcscreen.operations.assets.VersionedStorage"},
+    "staticfiles": {
+        "BACKEND": "gcscreen.operations.assets.VersionedStorage",
+        "OPTIONS": {"location": ASSETS / "static"},
+    },
 }
 
 LOGGING = {

@@ -5,7 +5,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from django.contrib.staticfiles import finders
 from django.contrib.staticfiles.storage import StaticFilesStorage
 from django.http import HttpRequest
 from django.middleware.gzip import GZipMiddleware
@@ -13,14 +12,13 @@ from whitenoise.middleware import WhiteNoiseMiddleware
 
 
 @cache
-def _version(name: str) -> str:
-    path = finders.find(name)
-    return f"?v={zlib.crc32(Path(path).read_bytes()):x}" if path and Path(path).is_file() else ""
+def _version(path: Path) -> str:
+    return f"?v={zlib.crc32(path.read_bytes()):x}" if path.is_file() else ""
 
 
 class VersionedStorage(StaticFilesStorage):
     def url(self, name: str | None) -> str:
-        return super().url(name) + _version(name)
+        return super().url(name) + _version(Path(self.path(name or "")))
 
 
 class AssetsMiddleware(WhiteNoiseMiddleware):

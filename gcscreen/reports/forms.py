@@ -22,16 +22,21 @@ def filter_fields(clinics: list[Clinic], query: QueryDict) -> list[dict[str, Any
     for dimension in ("sex", "age_band"):
         name, words = words_for(dimension)
         choices[dimension] = name, _("All"), {code or UNKNOWN: word for code, word in words.items()}
-    return [
-        {
-            "name": name,
-            "label": label,
-            "options": {"": every} | options,
-            "value": query.get(name, ""),
-        }
-        for name, (label, every, options) in choices.items()
-        if len(options) > 1
-    ]
+    return [_select(name, *each, query) for name, each in choices.items() if len(each[2]) > 1]
+
+
+def _select(
+    name: str, label: Any, every: Any, options: dict[str, str], query: QueryDict
+) -> dict[str, Any]:
+    chosen = query.getlist(name)
+    if len(chosen) > 1:  # Only an address can ask for several.
+        every, chosen = _("%(count)d chosen") % {"count": len(chosen)}, []
+    return {
+        "name": name,
+        "label": label,
+        "options": {"": every} | options,
+        "value": "".join(chosen),
+    }
 
 
 def _number(field: type[forms.IntegerField], label: Any, least: int = 0, **more: Any) -> Any:

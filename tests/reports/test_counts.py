@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gcscreen.audit.models import Action, AuditEvent
-from gcscreen.clinics.access import Can
+from gcscreen.clinics.access import Actor, Can
 from gcscreen.clinics.models import Clinic
 from gcscreen.reports import indicators as who
 from gcscreen.reports.census import Census
@@ -52,7 +52,7 @@ def test_periods_hold_each_day_once(first, length, use_years):
 @settings(max_examples=60)
 @given(DAYS, DAYS, st.sampled_from(GROUPS), st.sampled_from(FILTERS), st.integers(1, 4))
 def test_counts_and_lists_equal_a_plain_query(first, last, group, where, clinics):
-    selection = Selection(SYSTEM.clinics(Can.REPORT)[:clinics], first, last, where)
+    selection = Selection(Actor.of(None).clinics(Can.REPORT)[:clinics], first, last, where)
     census = Census(SYSTEM, selection)
     narrowed = group.within(selection, census.today)
     plain = narrowed.screenings().order_by("clinic__name", "-date", "-id")
@@ -70,7 +70,9 @@ def test_every_count_opens_that_many_patients(client, name):
     filters = {"from": TODAY - timedelta(500), "to": TODAY - timedelta(9), "sex": "male"}
     counts = sorted(set(links(page_text(signed_in(client), name, **filters), "/patients/")))
     for url, text in counts:
-        selection = Selection.from_query(SYSTEM, Can.EXPORT, QueryDict(url.partition("?")[2]))
+        selection = Selection.from_query(
+            Actor.of(None), Can.EXPORT, QueryDict(url.partition("?")[2])
+        )
         assert f"{selection.screenings().count():,}" == text, url
     url, text = Random(1).choice(counts)
     page = client.get(url)

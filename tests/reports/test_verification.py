@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from pytest import approx
 
-from gcscreen.clinics.access import Can
+from gcscreen.clinics.access import Actor, Can
 from gcscreen.reports.summary import report
 from gcscreen.screening.selection import Selection
 from scoring.fields import names_in
@@ -25,7 +25,7 @@ def performance_without_low_findings(share):
             for name in names_in("finding"):
                 row.pop(name, None)
     store(rows)
-    return report(SYSTEM, Selection(SYSTEM.clinics(Can.REPORT)))["performance"]
+    return report(SYSTEM, Selection(Actor.of(None).clinics(Can.REPORT)))["performance"]
 
 
 def test_sensitivity_holds_with_half_of_the_low_tier_unscoped():

@@ -58,6 +58,6 @@ def funnel_chart(
                 hovertemplate="%{text}: %{y:.2f}<extra></extra>",
             )
         )
-    top = max(2 * centre, 1.1 * max(heights))
+    top = 1.15 * max(1.5 * centre, centre * limits.high[-1], *heights)
     y = titled(_("Observed / expected"), range=[-0.04 * top, top])
     return charts.figure(traces, titled(_("Expected cancers")), y)

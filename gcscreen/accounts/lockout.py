@@ -16,7 +16,7 @@ def locked_usernames() -> set[str]:
     )
     totals = recent.values("username").annotate(failures=Sum("failures_since_start"))
     locked = totals.filter(failures__gte=settings.AXES_FAILURE_LIMIT)
-    return set(locked.values_list("username", flat=True))
+    return {str(each["username"]) for each in locked}
 
 
 def locked_page(request: HttpRequest, *_: Any) -> HttpResponse:

@@ -35,7 +35,7 @@ class PersonForm(NameForm):
         return Staff(username=typed.get("username", ""), name=typed.get("name", ""))
 
 
-class FirstAdministratorForm(PersonForm, NewPasswordForm):  # type: ignore[misc]
+class FirstAdministratorForm(PersonForm, NewPasswordForm):  # type: ignore[override]
     field_order = ["name", "username", "new", "again"]
 
 

@@ -28,7 +28,7 @@ def grant(actor: Actor, staff: Staff, roles: Iterable[tuple[str, int | None]]) -
     """Give roles as (role, clinic ID). A clinic of None is every clinic."""
     for role, clinic_id in roles:
         _require(authority.may_grant(actor, role, clinic_id))
-        held, is_new = staff.memberships.get_or_create(role=role, clinic_id=clinic_id)
+        held, is_new = staff.memberships.get_or_create(role=role, clinic_id=clinic_id)  # type: ignore[misc]
         if is_new:
             record(actor.user_id, staff, Kind.GRANTED, held)
 

@@ -1,5 +1,7 @@
 """Choosing the clinic to work at."""
 
+from typing import cast
+
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -25,7 +27,9 @@ def choose_clinic(request: Request) -> HttpResponse:
         if not chosen:
             raise Http404
         request.session["clinic"] = chosen.pk
-        Staff.objects.filter(pk=request.user.pk).update(last_clinic=chosen)
+        staff = cast(Staff, request.user)
+        staff.last_clinic = chosen
+        staff.save(update_fields=["last_clinic"])
         return redirect("home")
     found = matching(clinics, request.GET.get("find", ""))
     found.sort(key=lambda clinic: (not clinic.region, clinic.region))

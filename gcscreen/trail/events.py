@@ -17,13 +17,20 @@ class Page(NamedTuple):
     reached: AuditEvent | None
 
 
+def at_clinic(clinic_id: int) -> QuerySet[AuditEvent]:
+    # Given one value, PostgreSQL may walk the whole table by ID. Given two, it uses the index.
+    return AuditEvent.objects.filter(clinic_id__in=[clinic_id, 0]).order_by("-clinic_id", "-pk")
+
+
+def about(patient_ids: list[int]) -> QuerySet[AuditEvent]:
+    return AuditEvent.objects.filter(patient_id__in=patient_ids).order_by("-pk")
+
+
 def page_of(scope: QuerySet[AuditEvent], wanted: Q, before: int | None) -> Page:
-    """`scope` must follow an index; `wanted` need not."""
-    newest = scope.filter(**{"pk__lt": before} if before else {}).order_by("-pk")
-    ids = newest.values_list("pk", flat=True)
-    top, floor = ids.first(), ids[MOST_SEARCHED - 1 : MOST_SEARCHED].first()
-    searched = newest.filter(wanted, pk__range=(floor or 0, top or 0))
-    events = list(searched[: PAGE_SIZE + 1])
-    if len(events) > PAGE_SIZE:
-        return Page(events[:PAGE_SIZE], events[PAGE_SIZE - 1])
+    newest = scope.filter(pk__lt=before) if before else scope
+    for searched in (MOST_SEARCHED // 10, MOST_SEARCHED):
+        floor = newest.values_list("pk", flat=True)[searched - 1 : searched].first()
+        events = list(newest.filter(wanted, pk__gte=floor or 0)[: PAGE_SIZE + 1])
+        if len(events) > PAGE_SIZE:
+            return Page(events[:PAGE_SIZE], events[PAGE_SIZE - 1])
     return Page(events, AuditEvent.objects.get(pk=floor) if floor else None)

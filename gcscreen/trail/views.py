@@ -14,7 +14,7 @@ from gcscreen.clinics.models import Clinic, Staff
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.patients.models import Patient
 from gcscreen.screening.models import Screening
-from gcscreen.trail.events import page_of
+from gcscreen.trail.events import about, at_clinic, page_of
 
 EVERYTHING = "all"
 LARGEST_ID = 2**63 - 1
@@ -38,7 +38,7 @@ class Filters(forms.Form):
 def patient_audit(request: Request, pk: int) -> HttpResponse:
     patient = get_object_or_404(Patient, pk=pk, clinic__in=request.actor.clinic_ids(Can.MANAGE))
     merged = Patient.objects.filter(merged_into=patient).values_list("pk", flat=True)
-    context = _listing(request, AuditEvent.objects.filter(patient_id__in=[pk, *merged]))
+    context = _listing(request, about([pk, *merged]))
     audit(request.actor.user_id, Action.VIEW, [(patient.clinic_id, pk)])
     screenings = Screening.objects.filter(patient=patient.merged_into_id or pk).order_by("date")
     context |= {"patient": patient, "screening": screenings.last()}
@@ -54,7 +54,7 @@ def clinic_audit(request: Request) -> HttpResponse:
     clinic = clinics.get(request.GET.get("clinic", str(working_at.pk)))
     if not clinic:
         raise Http404
-    context = _listing(request, AuditEvent.objects.filter(clinic_id=clinic.pk))
+    context = _listing(request, at_clinic(clinic.pk))
     shown = Patient.objects.filter(clinic=clinic).in_bulk({e.patient_id for e in context["events"]})
     for event in context["events"]:
         event.patient = shown.get(event.patient_id)

@@ -35,8 +35,9 @@ OWN = ("my_account", "change_password", "set_up_app", "remove_app", "recovery_co
 STAFF = ("staff_member", "rename_staff", "add_roles", "reset_staff", "unlock_staff", "close_staff")
 
 URLS = {
-    **dict.fromkeys(("sign_in", "enter_code", "session_status"), Rule(PUBLIC)),
-    "sign_out": Rule(PUBLIC, post={}),
+    **dict.fromkeys(("sign_in", "session_status"), Rule(PUBLIC)),
+    "sign_out": Rule(EVERYONE, post={}),
+    "enter_code": Rule(EVERYONE),
     "first_run": Rule((), a_spent_first_link),
     "welcome": Rule(PUBLIC, an_invitation),
     "getting_started": Rule((ADMINISTRATOR,)),

@@ -50,11 +50,11 @@ def test_paging_finds_every_match_once(db, monkeypatch):
     random = Random(1)
     for patient in range(120):
         audit(random.choice([1, 1, 1, 1, 2, 2, 3]), Action.VIEW, [(random.randint(1, 2), patient)])
-    scope = AuditEvent.objects.filter(clinic_id=1)
+    scope = events.at_clinic(1)
     for user in (1, 2, 3, 4):
         page = events.page_of(scope, Q(user_id=user), None)
         found = page.events
         while page.reached:
             page = events.page_of(scope, Q(user_id=user), page.reached.pk)
             found += page.events
-        assert found == list(scope.filter(user_id=user).order_by("-pk"))
+        assert found == list(AuditEvent.objects.filter(clinic_id=1, user_id=user).order_by("-pk"))

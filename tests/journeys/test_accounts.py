@@ -3,13 +3,14 @@ import time
 import pytest
 from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
+from django.urls import reverse
 from playwright.sync_api import expect
 
 from gcscreen.accounts import first_run
 from gcscreen.accounts.models import Draft
 from tests.accounts.signing import NEW_PASSWORD, app_code
 from tests.journeys.browsing import assert_accessible, browse_as
-from tests.people import PASSWORD, make_staff
+from tests.people import PASSWORD, chart_of, make_staff, screen
 
 
 def press(page, name):
@@ -126,3 +127,22 @@ def test_with_the_network_down_the_page_is_hidden_and_nothing_is_lost(page, half
     sign_in_as(page, half_filled)
     expect(page.locator("[name=name]")).to_have_value("张伟")
     expect(page.get_by_text("Your answers are back")).to_be_visible()
+
+
+def test_restored_answers_do_not_undo_a_colleagues_change(page, clinic):
+    nurse, screening = make_staff("nurse", clinic), screen(clinic)
+    browse_as(page, nurse)
+    page.clock.install(time=time.time())
+    page.goto(reverse("correct", args=[screening.pk]))
+    page.check("[name=fried_food][value=regular]")
+    page.fill("[name=reason]", "Misheard")
+    stay_idle(page, 15.1)
+    page.wait_for_url("**/sign-in/**")
+    screen(clinic, {"patient_id": "001", "screening_date": "2026-03-31"}, smoking="yes")
+
+    sign_in_as(page, nurse)
+    expect(page.get_by_text("Your answers are back")).to_be_visible()
+    page.click("#main-form .btn-primary")
+    page.wait_for_url(reverse("screening", args=[screening.pk]))
+    inputs = chart_of(screening).case(screening.pk).inputs
+    assert (inputs["fried_food"], inputs["smoking"]) == ("regular", "yes")

@@ -31,7 +31,7 @@ def run(rows: int = 50_000, with_peer: bool = True) -> dict[str, dict[str, float
         source, export = folder / "in.csv", folder / "out.csv"
         _write_cohort(source, rows)
         site = [sys.executable, ROOT / "manage.py"]
-        _timed([*site, "migrate"], folder, rows)
+        timed([*site, "migrate"], folder, rows)
         commands = {
             "import_file": [*site, "import_file", source, "--create-clinics"],
             "import_file, unchanged": [*site, "import_file", source],
@@ -41,7 +41,7 @@ def run(rows: int = 50_000, with_peer: bool = True) -> dict[str, dict[str, float
         if with_peer:
             peer = [sys.executable, "-m", "benchmarks.files", "--peer", source]
             commands |= {name: [*peer, name] for name in PEERS}
-        return {name: _timed(command, folder, rows) for name, command in commands.items()}
+        return {name: timed(command, folder, rows) for name, command in commands.items()}
 
 
 def _write_cohort(path: Path, rows: int) -> None:
@@ -53,7 +53,7 @@ def _write_cohort(path: Path, rows: int) -> None:
             writer.writerow([clinic, f"{number:07}", *rest])
 
 
-def _timed(command: list[str | Path], folder: Path, rows: int) -> dict[str, float]:
+def timed(command: list[str | Path], folder: Path, rows: int) -> dict[str, float]:
     environment = os.environ | {"GCSCREEN_DATA_DIR": str(folder), "DATABASE_URL": ""}
     started = time.perf_counter()
     process = subprocess.Popen(command, cwd=ROOT, env=environment, stdout=subprocess.DEVNULL)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
@@ -61,7 +62,7 @@ class Explanation:
     def grounds(self) -> list[Any]:
         """Why the rule does not apply to this person."""
         symptoms = self.inputs.get("symptoms", "none").split("|")
-        grounds = [options.SYMPTOMS[code] for code in symptoms if code != "none"]
+        grounds: list[Any] = [options.SYMPTOMS[code] for code in symptoms if code != "none"]
         grounds += [options.EXCLUSIONS[code] for code in sorted(exclusions_of(self.inputs))]
         if self.assessment.points is None:
             ages = {"youngest": YOUNGEST, "oldest": OLDEST}
@@ -71,7 +72,7 @@ class Explanation:
     @cached_property
     def lines(self) -> list[Line]:
         spoiled = blood.set_aside(self.inputs) if blood.has_blood(self.inputs) else set()
-        spans = self.assessment.points or [None] * len(CAI.terms)
+        spans = self.assessment.points or ()
         return [
             Line(
                 FIELDS[term.input].label,
@@ -80,7 +81,7 @@ class Explanation:
                 span is None or span[0] == span[1],
                 term.input in spoiled,
             )
-            for term, span in zip(CAI.terms, spans, strict=True)
+            for term, span in zip_longest(CAI.terms, spans)
         ]
 
     @property

@@ -34,7 +34,7 @@ class DeclaredField(forms.Field):
         kind = self.kind = field.kind
         unit = getattr(kind, "unit", "")
         label = format_lazy("{} ({})", field.label, unit) if unit else field.label
-        defaults = {"label": label, "help_text": field.help, "required": False}
+        defaults: dict[str, Any] = {"label": label, "help_text": field.help, "required": False}
         super().__init__(widget=_widget(field), **defaults | options)
         if isinstance(kind, Choice):
             self.error_messages["required"] = _("Choose an answer.")

@@ -62,7 +62,7 @@ class FormPage(FormView):
     def _fingerprint(self) -> str:
         # The CSRF token is masked anew for each page, so only a resend of one page can match.
         request = self.request
-        uploads = [(name, file.name, file.size) for name, file in request.FILES.items()]
+        uploads = [(file.name, file.size) for _, files in request.FILES.lists() for file in files]
         sent = repr((request.user.pk, request.path, sorted(request.POST.lists()), uploads))
         return salted_hmac("submission", sent, algorithm="sha256").hexdigest()
 

@@ -70,7 +70,7 @@ class Intake(FormPage):
     def save(self, form: IntakeForm) -> str:
         values: Record = form.record
         if not Patient.objects.filter(clinic=self.clinic, code=values["patient_id"]).exists():
-            values.setdefault("language", get_language())
+            values.setdefault("language", get_language() or "")
         screening_id = submit_one(self.request.actor, Change(self.clinic.pk, values, seen={}))
         return reverse("screening", args=[screening_id])
 

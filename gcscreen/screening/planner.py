@@ -25,7 +25,7 @@ def plan(
     results = [planner.apply(change) for change in changes]
     writes = store.writes(list(planner.changed), actor.user_id, batch=batch)
     outcomes = [
-        Outcome(change.ref, status, case and case.id, problem, fields)
+        Outcome(change.ref, status, case.id if case else None, problem, fields)
         for change, (status, case, problem, fields) in zip(changes, results, strict=True)
     ]
     return outcomes, writes

@@ -168,8 +168,8 @@ def _entry_rows(charts: list[Chart], user_id: int | None, batch: int | None) -> 
 
 def save(charts: list[Chart], user_id: int | None, action: Action | None = Action.CHANGE) -> None:
     """Store charts that were loaded with a lock in the present transaction."""
-    if removed := [case.id for chart in charts for case in chart.removed]:
-        patient_ids = [chart.id for chart in charts]
+    if removed := [case.id for chart in charts for case in chart.removed if case.id]:
+        patient_ids = [chart.id for chart in charts if chart.id]
         Entry.objects.filter(patient_id__in=patient_ids, screening_id__in=removed).delete()
         Screening.objects.filter(id__in=removed).delete()
     writes(charts, user_id, action).put()

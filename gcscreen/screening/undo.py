@@ -31,7 +31,7 @@ def undo(actor: Actor, batch: int) -> Counter[str]:
             for chart in charts:
                 counts.update(_undo_chart(chart, batch))
             store.save([chart for chart in charts if chart.is_changed], actor.user_id, Action.UNDO)
-            emptied = [chart.id for chart in charts if not chart.cases and not chart.merged_into]
+            emptied = [each.key[1] for each in charts if not (each.cases or each.merged_into)]
             Entry.objects.filter(patient_id__in=emptied).delete()
             Patient.objects.filter(id__in=emptied).delete()
     return counts

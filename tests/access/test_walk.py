@@ -1,7 +1,5 @@
 """Every URL, as nobody, as another clinic's staff and as each role."""
 
-import pkgutil
-from importlib import import_module
 from types import SimpleNamespace
 
 import pytest
@@ -9,18 +7,12 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
-import tests.access
 from gcscreen.audit.models import AuditEvent
 from gcscreen.clinics.models import Membership
 from tests.access.rules import ADMINISTRATOR, ANONYMOUS, EVERYONE
+from tests.every_url import RULES
 from tests.people import force_sign_in, make_staff, screen
 
-RULES = {
-    name: rule
-    for module in pkgutil.iter_modules(tests.access.__path__)
-    if not module.name.startswith("test_")
-    for name, rule in getattr(import_module(f"tests.access.{module.name}"), "URLS", {}).items()
-}
 SECRETS = {"name": "Ouyang Xiu", "patient_id": "ZX90417", "phone": "10055501234"}
 
 

@@ -1,13 +1,11 @@
 """Every page that a GET opens: accessible at tablet width, and wholly in Chinese when asked."""
 
 import re
-from types import SimpleNamespace
 
 import pytest
-from django.urls import reverse
 
 from gcscreen.clinics.models import Membership
-from tests.access.test_walk import RULES
+from tests.every_url import page_urls
 from tests.journeys.browsing import assert_accessible, browse_as
 from tests.people import make_staff, screen
 
@@ -27,15 +25,12 @@ def test_every_page(page, clinic, language):
     staff = make_staff("administrator", None)
     Membership.objects.create(staff=staff, clinic=clinic, role="clinician")
     cancer = {"gastroscopy_date": "2026-04-10", "finding": "gastric_cancer"}
-    world = SimpleNamespace(clinic=clinic, screening=screen(clinic, g17="9", **cancer))
+    urls = page_urls(screen(clinic, g17="9", **cancer))
     screen(clinic, patient_id="002", symptoms="melaena")
     page.set_viewport_size({"width": 768, "height": 1024})
     browse_as(page, staff, language)
     opened, english = 0, {}
-    for name, rule in RULES.items():
-        if rule.post is not None:
-            continue
-        url = reverse(name, args=rule.args(world))
+    for name, url in urls.items():
         response = page.request.get(url)
         if not response.ok or "attachment" in response.headers.get("content-disposition", ""):
             continue

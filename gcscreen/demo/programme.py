@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 from itertools import chain, takewhile
 from random import Random
+from secrets import token_urlsafe
 
 from gcscreen.clinics.access import Actor
 from gcscreen.clinics.models import Clinic, Membership, Role, Staff
@@ -35,7 +36,9 @@ def populate(
     changes = chain(examples(random, made[0]), _changes(random, made, screenings))
     with staged(Actor.of(None), changes, None, progress) as work, work.publish():
         for role in Role:
-            staff = Staff.objects.create_user(role.value, name=f"Demo {role.value}")
+            staff = Staff.objects.create_user(
+                role.value, password=token_urlsafe(), name=f"Demo {role.value}"
+            )
             is_everywhere = role in (Role.ADMINISTRATOR, Role.REPORTS)
             for clinic in [None] if is_everywhere else made[: 2 if role == Role.CLINICIAN else 1]:
                 Membership.objects.create(staff=staff, clinic=clinic, role=role)

@@ -3,8 +3,10 @@
 import orjson
 from django.db import transaction
 from django.dispatch import Signal
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from gcscreen.accounts.models import Draft
 from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Actor
 from gcscreen.patients.models import Patient
@@ -86,6 +88,7 @@ def erase(actor: Actor, patient_id: int) -> None:
     patient_ids = [patient_id, *aliases]
     for chart in store.load(patient_ids, lock=True):
         patient_erased.send(Chart, chart=chart)
+        _forget_drafts(chart)
     entries = list(Entry.objects.filter(patient=patient_id))
     for entry in entries:
         data = {} if entry.kind in ("details", "merge") else orjson.loads(entry.data)
@@ -98,6 +101,18 @@ def erase(actor: Actor, patient_id: int) -> None:
         chart.details = _anonymous(chart.details) | {"patient_id": f"erased-{chart.id}"}
         chart.add("erasure", {})
     store.save(charts, actor.user_id, Action.ERASE)
+
+
+def _forget_drafts(chart: Chart) -> None:
+    """Typing that was saved at a time-out, on this patient's pages or under their name or ID."""
+    marks = {value for name, value in chart.details.items() if name in ("name", "patient_id")}
+    pages = tuple(reverse("screening", args=[case.id]) for case in chart.cases)
+    for draft in Draft.objects.all():
+        typed = (
+            value for form in draft.forms.values() for values in form.values() for value in values
+        )
+        if draft.path.startswith(pages) or not marks.isdisjoint(typed):
+            draft.delete()
 
 
 def _anonymous(record: Record) -> Record:

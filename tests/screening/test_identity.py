@@ -2,6 +2,7 @@ import pytest
 from django.apps import apps
 from django.urls import reverse
 
+from gcscreen.accounts.models import Draft
 from gcscreen.screening.identity import merge
 from gcscreen.screening.models import Screening
 from gcscreen.screening.profile import CHARACTERS, DIMENSIONS
@@ -74,6 +75,8 @@ def test_an_erasure_leaves_no_detail_in_any_table(sign_in, clinic):
     duplicate = screen(clinic, **details | {"patient_id": "ZX905", "screening_date": "2026-01-05"})
     merge(SYSTEM, screening.patient_id, duplicate.patient_id, "Ouyang twice")
     save(administrator, "correct", screening, name="Ouyang Xun", reason="Ouyang's card")
+    typed = {"": {"name": ["Ouyang Xun"]}}
+    Draft.objects.create(staff=administrator.staff, path="/new/", forms=typed, was_sent=True)
     assert send(administrator, "erase", screening, patient_id="ZX905").status_code == 200
     save(administrator, "erase", screening, patient_id="ZX904")
     stored = str([list(model._base_manager.values()) for model in apps.get_models()]).lower()

@@ -33,7 +33,8 @@ def content(sheet: Sheet) -> Content:
             who.EARLY_OR_HIGH_GRADE,
             _("National target: %(share)s") % {"share": f"{EARLY_SHARE_TARGET:.0%}"},
         ),
-        tile(sheet, who.SCORED_LOW, _in_study(f"{PUBLISHED['low'].cancers / _STUDY.cancers:.1%}")),
+        # Never beside the study's share: it scoped every low-tier person, and a clinic does not.
+        tile(sheet, who.SCORED_LOW, _("Not the share missed: most low scores are never scoped.")),
         Tile(_("Interval cancers"), sheet.count(who.INTERVAL_CANCERS), interval),
     ]
     panels = [

@@ -15,7 +15,7 @@ from scoring.reading.results import read_value
 from scoring.reading.rows import add, alarms_in
 
 LONGEST_VALUE = 1000
-MOST_PROBLEMS = 100
+MOST_KEYS = 200
 _WHOSE = ("clinic", "patient_id", "name", "national_id", "sex", "birth_date", "age")
 # The fields that each kind of record may hold.
 KINDS = {
@@ -32,6 +32,10 @@ def read(content: Any, kind: str, clinic: Clinic, number: int = 1) -> Sent:
     if not isinstance(content, dict):
         sent.problems.append(Problem(_("Send one JSON object.")))
         return sent
+    if len(content) > MOST_KEYS:
+        sent.refuse(Problem(_("This has far more keys than there are fields.")))
+        _keep_alarms(sent.values, content.get("symptoms"))
+        return sent
     corrects = content.get("corrects")
     for name, value in content.items():
         try:
@@ -43,9 +47,8 @@ def read(content: Any, kind: str, clinic: Clinic, number: int = 1) -> Sent:
                 add(sent.values, _parsed(name, value, KINDS[kind]).items())
         except Problem as problem:
             problem.field = ascii(name)[1:-1][:100] if name not in FIELDS else name
-            sent.problems += [problem][: MOST_PROBLEMS - len(sent.problems)]
-            if "symptom" in name.lower():
-                _keep_alarms(sent.values, value)
+            sent.refuse(problem)
+            _keep_alarms(sent.values, value if "symptom" in name.lower() else {name: value})
     if sent.values.pop("clinic", clinic.code) != clinic.code:
         sent.problems.append(Problem(_("This key is for another clinic."), "clinic"))
     if corrects is True:

@@ -32,7 +32,7 @@ def components() -> dict[str, Schema]:
     reason = {"type": "string", "title": _("Why it changed"), "maxLength": 200}
     corrects = {"type": "boolean", "title": _("Replaces what was sent before")}
     erase = {"type": "array", "items": {"type": "string"}, "title": _("Fields to make not known")}
-    objects = {
+    objects: dict[str, Schema] = {
         kind: {name: _field(FIELDS[name]) for name in names}
         | ({"erase": erase} if kind == "Correction" else {"corrects": corrects})
         | {"reason": reason}

@@ -60,7 +60,8 @@ class FitForm(forms.Form):
         from scoring.development.points.preparation import Options
         from scoring.development.points.variables import MARKER_GROUPS, candidates
 
-        super().__init__(*args, **kwargs | {"initial": vars(Options())})
+        super().__init__(*args, **kwargs)
+        self.initial = vars(Options())
         kinds = options.CANCER_SITES | options.LAUREN_TYPES
         outcomes = {"": _("All gastric cancers")} | {name: kinds[name] for name in SUBTYPES}
         variables = {name: FIELDS[name].label for name in (*candidates(), *MARKER_GROUPS)}

@@ -35,6 +35,7 @@ INPUTS: dict[str, tuple[str, ...]] = {
 @transaction.atomic
 def put_into_use(data: bytes, user_id: int | None) -> LocalModel:
     """A model of the same name gives way to it. Raises Problem."""
+    assert user_id, "only a signed-in administrator uploads"
     try:
         model = model_file.load(data, INPUTS)
     except model_file.ModelFileError as error:

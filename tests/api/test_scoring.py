@@ -61,6 +61,7 @@ def test_the_clinics_kit_is_used(call, clinic):
         P | {"symptoms": ["none", "dysphagia"]},
         P | {"symptoms": ["dysphagia", 7, None]},
         P | {"symptoms": {"melaena": True}},
+        P | {"dysphagia": True},
         P | {"Symptom": "melaena"},
         {"symptoms": "melaena"},
     ],

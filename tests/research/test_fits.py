@@ -36,7 +36,9 @@ def test_the_page_gives_what_the_command_gives(sign_in, tmp_path, settings):
     client = sign_in("administrator")
     page = derive(client, validation="bootstrap")
     fit, expected = Fit.objects.get(), json.loads(output.getvalue())
-    assert fit.result["terms"] == [pytest.approx(term) for term in expected["terms"]]
+    for ours, theirs in zip(fit.result["terms"], expected["terms"], strict=True):
+        assert (ours["level"], ours["points"]) == (theirs["level"], theirs["points"])
+        assert ours["coefficient"] == pytest.approx(theirs["coefficient"])
     assert f"{expected['auc']['estimate']:.3f}" in page.text
     report = client.get(reverse("fit_report", args=[fit.pk]))
     assert report["Content-Disposition"] == 'attachment; filename="ours.html"'

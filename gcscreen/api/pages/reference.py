@@ -45,7 +45,7 @@ def _call(method: str, path: str, operation: Schema, site: str) -> Schema:
         f"curl -X {method} {site}{path.replace('{id}', '1')}",
         '-H "Authorization: Bearer $KEY"',
     ]
-    takes = []
+    takes: list[dict[str, str]] = []
     for kind, body in operation.get("requestBody", {}).get("content", {}).items():
         example = body["example"]
         text = example.strip() if isinstance(example, str) else json.dumps(example, indent=2)
@@ -67,7 +67,7 @@ def _call(method: str, path: str, operation: Schema, site: str) -> Schema:
         "method": method,
         "path": path,
         "summary": _(operation["summary"]),
-        "description": _(text) if (text := operation.get("description")) else "",
+        "description": _(operation["description"]) if "description" in operation else "",
         "filters": [each["name"] for each in operation["parameters"] if each["in"] == "query"],
         "takes": takes,
         "statuses": ", ".join(sorted(answers)),

@@ -99,12 +99,11 @@ class Past:
     def _was_applied(self) -> bool:
         """Several results may share a stamp, so the stamped entry must hold this one too."""
         stamp, value = self.sent.amended[self.name], self.sent.values.get(self.name)
-        return bool(stamp) and any(
-            self.name in store.DETAILS
-            or event.data.get("inputs", {self.name: ""}).get(self.name) == value
-            for event in (*self.case.events, *self.chart.events)
-            if f"[{stamp}]" in event.note
-        )
+        events = (*self.case.events, *self.chart.events)
+        stamped = [event.data for event in events if stamp and f"[{stamp}]" in event.note]
+        if self.name in store.DETAILS:
+            return bool(stamped)
+        return any(data["inputs"].get(self.name) == value for data in stamped if "inputs" in data)
 
     def _is_same(self, held: Held) -> bool:
         return bool(held.value and self.value) and FIELDS[self.name].kind.same(
@@ -132,7 +131,7 @@ class History:
         self._by_specimen: dict[str, set[int]] = {}
         holders = Screening.objects.filter(specimen_id__in=specimens)
         for clinic_id, specimen, id in holders.values_list("clinic", "specimen_id", "patient"):
-            if clinic_id == clinic.pk:
+            if specimen and clinic_id == clinic.pk:
                 self._by_specimen.setdefault(specimen, set()).add(id)
         ids = set(self._by_code.values()).union(*self._by_specimen.values())
         self._charts = {chart.id: chart for chart in store.load(ids)}

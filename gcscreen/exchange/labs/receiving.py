@@ -1,5 +1,6 @@
 """Storing what another system sent, and saying what came of each part."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from gcscreen.exchange.labs.sent import Sent
 from gcscreen.exchange.models import HeldRow, State
 from gcscreen.screening.changes import Outcome, Status
 from gcscreen.screening.matching import RESULTS
+from scoring.fields import Record
 from scoring.problems import Problem
 from scoring.rules.assessment import is_alarming
 
@@ -53,23 +55,32 @@ def receive(actor: Actor, clinic: Clinic, sent: Sequence[Sent], source: str) -> 
 def supersede_waiting(clinic: Clinic, reads: Iterable[Read]) -> None:
     """Take corrected and withdrawn results out of the rows that wait for a screening."""
     amending = [read.sent for read in reads if read.sent.amended and not read.problems]
-    waiting = HeldRow.objects.filter(clinic=clinic, is_open=True, status="waiting")
+    waiting: dict[object, list[HeldRow]] = defaultdict(list)
+    for row in (
+        HeldRow.objects.filter(clinic=clinic, is_open=True, status="waiting") if amending else ()
+    ):
+        waiting[_sample_of(row.values)].append(row)
     for sent in amending:
-        key = "specimen_id" if "specimen_id" in sent.values else "screening_date"
-        whose = {name: sent.values.get(name) for name in ("patient_id", key)}
-        lookups = {f"values__{name}": value for name, value in whose.items() if value}
-        for row in waiting.filter(**lookups) if lookups else ():
-            gone = {
-                name
-                for name in RESULTS.intersection(sent.amended, row.values)
-                if row.values[name] != sent.values.get(name)
-            }
-            if not gone.isdisjoint(("pg1", "pg2")):
-                gone.add("pg_ratio")
-            row.values = {name: value for name, value in row.values.items() if name not in gone}
-            if gone and RESULTS.isdisjoint(row.values):
-                row.is_open, row.status = False, "discarded"
-            row.save(update_fields=["values", "is_open", "status"])
+        for row in waiting[_sample_of(sent.values)]:
+            # The right patient's result may come before the wrong one's is taken back.
+            patients = {each.get("patient_id") for each in (row.values, sent.values)} - {None}
+            if len(patients) < 2:
+                _supersede(row, sent)
+
+
+def _sample_of(values: Record) -> object:
+    return values.get("specimen_id") or (values.get("patient_id"), values.get("screening_date"))
+
+
+def _supersede(row: HeldRow, sent: Sent) -> None:
+    amended = RESULTS.intersection(sent.amended, row.values)
+    if gone := {name for name in amended if row.values[name] != sent.values.get(name)}:
+        if not gone.isdisjoint(("pg1", "pg2")):
+            gone.add("pg_ratio")
+        row.values = {name: value for name, value in row.values.items() if name not in gone}
+        if RESULTS.isdisjoint(row.values):
+            row.is_open, row.status = False, "discarded"
+        row.save(update_fields=["values", "is_open", "status"])
 
 
 def _list_alarming(actor: Actor, clinic: Clinic, reads: list[Read], source: str) -> None:

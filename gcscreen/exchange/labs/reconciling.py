@@ -59,7 +59,9 @@ def _reads(read: Read, history: History) -> Iterator[Read]:
 
 
 def _with(read: Read, values: Record, case: Case | None = None) -> Read:
-    return read._replace(change=read.change._replace(values=values, screening_id=case and case.id))
+    return read._replace(
+        change=read.change._replace(values=values, screening_id=case.id if case else None)
+    )
 
 
 def _news(read: Read, chart: Chart, case: Case) -> Read:

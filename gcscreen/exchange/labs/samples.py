@@ -35,8 +35,7 @@ def by_sample(observations: Iterable[Observation], codes: CodeBook) -> list[Sent
             _take(sent, observation, test)
         except Problem as problem:
             problem.field = problem.field or _fields_of(test)[0]
-            if str(problem) not in map(str, sent.problems):
-                sent.problems.append(problem)
+            sent.refuse(problem)
     return list(samples.values())
 
 
@@ -44,7 +43,7 @@ def _take(sent: Sent, observation: Observation, test: Test) -> None:
     if observation.status in (Status.PENDING, Status.NOT_DONE):
         is_pending = observation.status is Status.PENDING
         cause = _("Not final, so not stored.") if is_pending else _("No result was obtained.")
-        sent.notes.append(f"{_fields_of(test)[0]}: {cause}")
+        sent.remark(_fields_of(test)[0], cause)
         return
     about = ((name, FIELDS[name].parse(text)) for name, text in observation.about.items())
     add(sent.values, (pair for pair in about if pair[1]))
@@ -63,7 +62,7 @@ def _take(sent: Sent, observation: Observation, test: Test) -> None:
         for name, value in results.items():
             sent.state(name, value)
         if not results:
-            sent.notes.append(f"{_fields_of(test)[0]}: {_('No result was obtained.')}")
+            sent.remark(_fields_of(test)[0], _("No result was obtained."))
     elif observation.status is Status.CORRECTED and results:
         for name, value in results.items():
             sent.correct(name, value, observation.stamp)

@@ -8,6 +8,8 @@ from scoring.fields import Record
 from scoring.problems import Problem
 from scoring.reading.rows import add
 
+MOST_REMARKS = 100
+
 
 @dataclass
 class Sent:
@@ -30,6 +32,15 @@ class Sent:
         what = _("Withdrawn by the sender.") if is_withdrawal else _("Corrected by the sender.")
         stamps = (f"[{stamp}]" for stamp in dict.fromkeys(self.amended.values()) if stamp)
         return " ".join((self.reason or what, *stamps))
+
+    def refuse(self, problem: Problem) -> None:
+        said = ((each.field, str(each)) for each in self.problems)
+        if len(self.problems) < MOST_REMARKS and (problem.field, str(problem)) not in said:
+            self.problems.append(problem)
+
+    def remark(self, name: str, text: str) -> None:
+        if f"{name}: {text}" not in self.notes:
+            self.notes.append(f"{name}: {text}")
 
     def state(self, name: str, value: str) -> None:
         """A final result, which only a correction may change. Raises Problem."""

@@ -38,6 +38,7 @@ class Fits(FormPage):
         if Fit.objects.filter(job__state__in=PENDING).exists():
             raise Problem(_("A rule is being derived already. Wait until it has finished."))
         options, user_id = dict(form.cleaned_data), self.request.actor.user_id
+        assert user_id
         period = {name: options.pop(name) for name in ("first", "last")}
         options["outcome"] = options["outcome"] or None
         fit = Fit.objects.create(options=options, started_by_id=user_id, **period)

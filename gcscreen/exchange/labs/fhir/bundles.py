@@ -24,6 +24,7 @@ class Entries:
         self._entries = (
             _as(Bundle, content).entry if kind == "Bundle" else [Entry(resource=content)]
         )
+        self._resolved: dict[tuple[type, str], Any] = {}
         self._targets: dict[str, list[dict[str, Any]]] = {}
         for entry in self._entries:
             if entry.request and entry.request.method in ("DELETE", "PATCH"):
@@ -41,12 +42,19 @@ class Entries:
 
     def target(self, kind: type[Kind], reference: Reference, within: Observation) -> Kind | None:
         address = reference.reference.partition("/_history/")[0]
-        contained = [each for each in within.contained if f"#{each.get('id')}" == address]
-        found = contained or self._targets.get(address, []) if address else []
-        if any(each != found[0] for each in found):
-            raise Problem(_("Two different resources in the bundle have the same address."))
-        is_kind = found and found[0].get("resourceType") == kind.__name__
-        return _as(kind, found[0]) if is_kind else None
+        if address.startswith("#"):
+            return _only(kind, [each for each in within.contained if each.get("id") == address[1:]])
+        if (kind, address) not in self._resolved:
+            self._resolved[kind, address] = _only(
+                kind, self._targets.get(address, []) if address else []
+            )
+        return self._resolved[kind, address]
+
+
+def _only(kind: type[Kind], found: list[dict[str, Any]]) -> Kind | None:
+    if any(each != found[0] for each in found):
+        raise Problem(_("Two different resources in the bundle have the same address."))
+    return _as(kind, found[0]) if found and found[0].get("resourceType") == kind.__name__ else None
 
 
 def _as(kind: type[Kind], content: Any) -> Kind:

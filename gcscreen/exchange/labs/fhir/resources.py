@@ -2,12 +2,18 @@
 
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 
 class Element(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel, frozen=True, defer_build=True)
+
+
+class Shared(Element):
+    """Many observations may refer to it, so its size is bounded."""
+
+    model_config = ConfigDict(str_max_length=1000)
 
 
 class Code(Element):
@@ -17,7 +23,7 @@ class Code(Element):
 
 
 class Concept(Element):
-    coding: tuple[Code, ...] = ()
+    coding: tuple[Code, ...] = Field(default=(), max_length=100)
     text: str = ""
 
     @property
@@ -25,7 +31,7 @@ class Concept(Element):
         return [each.code for each in self.coding]
 
 
-class Identifier(Element):
+class Identifier(Shared):
     use: str = ""
     type: Concept | None = None
     value: str = ""
@@ -47,26 +53,26 @@ class Period(Element):
     start: str = ""
 
 
-class Name(Element):
+class Name(Shared):
     text: str = ""
     family: str = ""
     given: tuple[str, ...] = ()
 
 
-class Patient(Element):
-    identifier: tuple[Identifier, ...] = ()
+class Patient(Shared):
+    identifier: tuple[Identifier, ...] = Field(default=(), max_length=100)
     name: tuple[Name, ...] = ()
     gender: str = ""
     birth_date: str = ""
 
 
-class Collection(Element):
+class Collection(Shared):
     collected_date_time: str = ""
     fasting_status_codeable_concept: Concept | None = None
 
 
-class Specimen(Element):
-    identifier: tuple[Identifier, ...] = ()
+class Specimen(Shared):
+    identifier: tuple[Identifier, ...] = Field(default=(), max_length=100)
     accession_identifier: Identifier | None = None
     collection: Collection | None = None
 

@@ -25,7 +25,7 @@ class Remark(NamedTuple):
 
 def acknowledgement(header: Segment, remarks: Sequence[Remark]) -> str:
     syntax, version = header.syntax, header.get(12) or "2.5.1"
-    field, component, _repeat, _escape, part = syntax.marks
+    field, component, _repeat, _escape, part = tuple(syntax.marks)
     errors = [remark for remark in remarks if remark.severity == "E"]
     kind = ["ACK", syntax.escape(header.get(9, 2)), "ACK"][: 3 if version >= "2.3.1" else 2]
     first = syntax.escape((errors or remarks)[0].text[:_MSA_TEXT_LENGTH]) if remarks else ""

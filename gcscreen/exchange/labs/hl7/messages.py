@@ -12,6 +12,9 @@ from django.utils.translation import gettext as _
 
 from scoring.problems import Problem
 
+MOST_PARTS = 60
+MOST_SEGMENTS = 10_000
+LONGEST_TEXT = 1000
 # Table 0211, and the names that senders use in its place.
 _CHARACTER_SETS = {
     "UNICODE UTF-8": "utf_8", "UTF-8": "utf_8", "UTF8": "utf_8",
@@ -56,7 +59,8 @@ class Syntax(NamedTuple):
 class Segment:
     def __init__(self, line: str, syntax: Syntax) -> None:
         self.syntax = syntax
-        self._fields = line.split(syntax.marks[0])
+        self._fields = line.split(syntax.marks[0], MOST_PARTS)
+        self._split: dict[int, list[list[str]]] = {}
         self.name = self._fields[0]
         if self.name == "MSH":
             self._fields.insert(1, syntax.marks[0])
@@ -66,16 +70,22 @@ class Segment:
 
     def repeats(self, field: int) -> list[list[str]]:
         """The components of each repeat, at least nine, each by its first subcomponent."""
-        _field, component, repeat, _escape, part = self.syntax.marks
-        return [
-            [self._text(each.partition(part)[0]) for each in one.split(component)] + [""] * 8
-            for one in self.raw(field).split(repeat)
-        ]
+        if field not in self._split:
+            component, repeat, _escape, part = tuple(self.syntax.marks[1:])
+            self._split[field] = [
+                [self._text(each.partition(part)[0]) for each in one.split(component, MOST_PARTS)]
+                + [""] * 8
+                for one in self.raw(field).split(repeat, MOST_PARTS)
+            ]
+        return self._split[field]
 
     def get(self, field: int, component: int = 1) -> str:
         return self.repeats(field)[0][component - 1]
 
     def _text(self, raw: str) -> str:
+        if len(raw) > LONGEST_TEXT:
+            # Still too long for any field, so it is refused if it is used.
+            return raw.strip()[:LONGEST_TEXT]
         if self.syntax.marks[3] in raw:
             raw = self.syntax.unescape(raw)
         return "" if raw == _NULL else raw.strip()
@@ -99,6 +109,9 @@ def messages(data: bytes, encoding: str = "") -> Iterator[list[Segment]]:
         elif line and not line.startswith(_BATCH_SEGMENTS):
             if not message:
                 break
+            if len(message) == MOST_SEGMENTS:
+                cause = _("A message has more than %(limit)d segments.")
+                raise Problem(cause % {"limit": MOST_SEGMENTS})
             message.append(Segment(line, message[0].syntax))
     if not message:
         raise Problem(_("An HL7 message must begin with an MSH segment."))

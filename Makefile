@@ -4,7 +4,7 @@ BIN = $(VENV)/bin
 # One set of pins for every platform, with nothing about the machine that made them.
 PIN = $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
-.PHONY: demo serve test test-postgresql lint pins
+.PHONY: demo serve test test-postgresql lint messages pins
 
 demo: $(VENV)/installed
 	$(BIN)/python manage.py demo $(ARGS)
@@ -26,6 +26,17 @@ lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Run after changing a translatable string, and again after translating it. Needs gettext.
+messages: CATALOGUE = gcscreen/locale/zh_Hans/LC_MESSAGES/django
+messages: | $(BIN)/django-admin
+	$(BIN)/python manage.py makemessages --locale zh_Hans --no-obsolete --no-location --no-wrap \
+		--ignore tests --ignore benchmarks --ignore docs
+	grep -v POT-Creation-Date $(CATALOGUE).po | msgcat --sort-output --no-wrap -o $(CATALOGUE).po -
+	msgfmt --check-format --statistics -o $(CATALOGUE).mo $(CATALOGUE).po
+
+$(BIN)/django-admin:
+	$(MAKE) $(VENV)/installed
 
 # Run after changing a dependency in pyproject.toml. ARGS=--upgrade moves every pin forward.
 pins: $(BIN)/uv

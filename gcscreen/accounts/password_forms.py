@@ -6,6 +6,7 @@ from django import forms
 from django.contrib.auth import authenticate, password_validation
 from django.contrib.auth.forms import AuthenticationForm, UsernameField
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from gcscreen.accounts import second_factor
 from gcscreen.clinics.models import Staff
@@ -44,7 +45,7 @@ class SignInForm(AuthenticationForm):
 
 
 class CodeForm(forms.Form):
-    code = code_field(_("Code"), autofocus=True)
+    code = code_field(pgettext_lazy("second factor", "Code"), autofocus=True)
 
 
 class NewPasswordForm(forms.Form):

@@ -5,6 +5,7 @@ from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from scoring.rules.recall import DEFAULT_MONTHS
 
@@ -13,7 +14,7 @@ KEY_PREFIX = "key:"
 
 class Clinic(models.Model):
     code = models.CharField(_("Code"), max_length=40, unique=True)
-    name = models.CharField(_("Name"), max_length=100)
+    name = models.CharField(pgettext_lazy("of a clinic", "Name"), max_length=100)
     region = models.CharField(_("Region"), max_length=100, blank=True)
     phone = models.CharField(_("Phone"), max_length=40, blank=True)
     time_zone = models.CharField(_("Time zone"), max_length=64, default="Asia/Shanghai")

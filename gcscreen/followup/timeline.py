@@ -118,11 +118,11 @@ def _lines(kind: str, data: Data, units: Mapping[int, Clinic]) -> Iterator[str]:
         yield from (str(words[code]) for code in codes if code in words)
     if data.get("biopsies"):
         sites = ", ".join(str(options.BIOPSY_SITES[site]) for site in data["biopsies"])
-        yield f"{gettext('Biopsy sites')}: {sites}"
+        yield gettext("Biopsy sites: %(sites)s") % {"sites": sites}
     if kind == "pathology":
         yield from staging(Exam(day(data), pathology=data))
     if data.get("hp"):
-        yield f"{gettext('H. pylori on histology')}: {ANTIBODY[data['hp']]}"
+        yield gettext("H. pylori on histology: %(status)s") % {"status": ANTIBODY[data["hp"]]}
     yield from _changes({}, {name: data[name] for name in CANCER_DETAILS if name in data})
     for key, label in _DATES.items():
         if data.get(key):

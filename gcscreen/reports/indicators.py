@@ -3,9 +3,8 @@
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from django.utils.functional import lazy
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import gettext_noop as noop
 
 from gcscreen.reports.groups import Group, having, known, other_than
 from scoring.rules.assessment import FOR_GASTROSCOPY
@@ -74,7 +73,8 @@ REFERRAL_RATE = Indicator(
     RECOMMENDED, SETTLED)
 UPTAKE = Indicator(
     _("Uptake"),
-    _filled(noop("Had a gastroscopy, of those referred at least %(uptake_days)d days ago.")),
+    _filled(gettext_noop(
+        "Had a gastroscopy, of those referred at least %(uptake_days)d days ago.")),
     ATTENDED, LONG_REFERRED)
 YIELD = Indicator(
     _("Yield"), _("Gastric cancers, of those scoped with a final finding."), CANCERS, SCOPED)

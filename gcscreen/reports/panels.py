@@ -83,7 +83,9 @@ class Panel:
 
     def csv(self) -> str:
         suffixes = {
+            # xgettext:no-python-format
             "low": _("95% interval, from"),
+            # xgettext:no-python-format
             "high": _("95% interval, to"),
             "n": _("numerator"),
             "N": _("denominator"),

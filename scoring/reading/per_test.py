@@ -93,7 +93,7 @@ def by_screening(rows: Iterable[Row]) -> Iterator[Row]:
         first = screenings.setdefault(visit, Row(number, {}, [], []))
         if number != first.number:
             cast(list[int], first.others).append(number)
-        found = [f"{text} ({_('row %(row)d') % {'row': number}})" for text in problems]
+        found = [_("%(text)s (row %(row)d)") % {"text": text, "row": number} for text in problems]
         for pair in record.items():
             try:
                 add(first.record, [pair])

@@ -1,6 +1,6 @@
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop as noop
+from django.utils.translation import gettext_noop
 
 from gcscreen.api import examples, records
 from gcscreen.api.answers import Stored
@@ -17,7 +17,7 @@ from gcscreen.screening.lookup import open_case
 from scoring.fields import names_in
 from scoring.problems import Problem
 
-patch = under(noop("Storing"), "patch")
+patch = under(gettext_noop("Storing"), "patch")
 
 _ERASABLE = frozenset(records.KINDS["Correction"]) - {"clinic", "patient_id", "screening_date"}
 
@@ -25,8 +25,8 @@ _ERASABLE = frozenset(records.KINDS["Correction"]) - {"clinic", "patient_id", "s
 @patch(
     "/screenings/{int:id}",
     url_name="screening",
-    summary=noop("Correct a screening"),
-    description=noop("Needs a reason. The old values and their assessment are kept."),
+    summary=gettext_noop("Correct a screening"),
+    description=gettext_noop("Needs a reason. The old values and their assessment are kept."),
     response={200: Stored, 422: Stored},
     openapi_extra=takes(one("Correction"), examples.CORRECTION),
 )

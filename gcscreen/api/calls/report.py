@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.http import HttpResponse
-from django.utils.translation import gettext_noop as noop
+from django.utils.translation import gettext_noop
 from ninja import Query
 
 from gcscreen.api.calls.router import under
@@ -9,13 +9,15 @@ from gcscreen.api.filters import Period, selected
 from gcscreen.api.requests import Call, respond
 from gcscreen.clinics.access import Can
 
-get = under(noop("Report"), "get")
+get = under(gettext_noop("Report"), "get")
 
 
 @get(
     "/report",
-    summary=noop("Read the report"),
-    description=noop("The dashboard's figures, by screening date. Both dates are included."),
+    summary=gettext_noop("Read the report"),
+    description=gettext_noop(
+        "The dashboard's figures, by screening date. Both dates are included."
+    ),
     response=dict[str, Any],
 )
 def report(request: Call, period: Query[Period]) -> HttpResponse:

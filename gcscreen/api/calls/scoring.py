@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.http import HttpResponse
-from django.utils.translation import gettext_noop as noop
+from django.utils.translation import gettext_noop
 
 from gcscreen.api import describing, examples, records
 from gcscreen.api.answers import Scored
@@ -17,13 +17,13 @@ from scoring.rules.assessment import assess
 from scoring.rules.facts import facts_of
 from scoring.rules.model import Model
 
-post = under(noop("Scoring"), "post")
+post = under(gettext_noop("Scoring"), "post")
 
 
 @post(
     "/score",
-    summary=noop("Score without storing"),
-    description=noop(
+    summary=gettext_noop("Score without storing"),
+    description=gettext_noop(
         "Needs only an age, or a birth date with the screening date. Any key may ask."
     ),
     response={200: Scored, 422: Scored},
@@ -36,8 +36,10 @@ def score(request: Call) -> HttpResponse:
 
 @post(
     "/score/batch",
-    summary=noop("Score a batch"),
-    description=noop("Answers for each record, in order. A refused one does not stop the others."),
+    summary=gettext_noop("Score a batch"),
+    description=gettext_noop(
+        "Answers for each record, in order. A refused one does not stop the others."
+    ),
     response=list[Scored],
     openapi_extra=takes(many("Screening"), [examples.SCORE]),
 )

@@ -3,7 +3,7 @@ from typing import Any
 from django.db.models import Q
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop as noop
+from django.utils.translation import gettext_noop
 from ninja import Query
 
 from gcscreen.api import describing, examples
@@ -22,15 +22,15 @@ from gcscreen.screening.models import Screening
 from scoring.fields import FIELDS
 from scoring.problems import Problem
 
-get = under(noop("Screenings"), "get")
-post = under(noop("Screenings"), "post")
+get = under(gettext_noop("Reading"), "get")
+post = under(gettext_noop("Reading"), "post")
 
 
 @get(
     "/screenings",
     url_name="screenings",
-    summary=noop("List screenings"),
-    description=noop("In order of ID. For the next page, send next_after as after."),
+    summary=gettext_noop("List screenings"),
+    description=gettext_noop("In order of ID. For the next page, send next_after as after."),
     response=Page,
 )
 def list_screenings(request: Call, filters: Query[Filters]) -> HttpResponse:
@@ -52,8 +52,10 @@ def list_screenings(request: Call, filters: Query[Filters]) -> HttpResponse:
 
 @post(
     "/screenings/search",
-    summary=noop("Read a batch of screenings"),
-    description=noop("By any of three kinds of ID. It is a POST so that none is in an address."),
+    summary=gettext_noop("Read a batch of screenings"),
+    description=gettext_noop(
+        "By any of three kinds of ID. It is a POST so that none is in an address."
+    ),
     response=list[Detail],
     openapi_extra=takes(one("Search"), examples.SEARCH),
 )
@@ -81,7 +83,10 @@ def _identifiers(sent: Any) -> list[str]:
 
 
 @get(
-    "/screenings/{int:id}", url_name="screening", summary=noop("Read a screening"), response=Detail
+    "/screenings/{int:id}",
+    url_name="screening",
+    summary=gettext_noop("Read a screening"),
+    response=Detail,
 )
 def read_screening(request: Call, id: int) -> HttpResponse:
     require(request, Can.VIEW)

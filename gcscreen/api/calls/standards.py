@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.http import HttpResponse
-from django.utils.translation import gettext_noop as noop
+from django.utils.translation import gettext_noop
 
 from gcscreen.api import examples
 from gcscreen.api.calls.router import under
@@ -18,8 +18,8 @@ from scoring.problems import Problem
 HL7 = "x-application/hl7-v2+er7"
 FHIR = "application/fhir+json"
 
-post = under(noop("HL7 and FHIR"), "post")
-get = under(noop("HL7 and FHIR"), "get")
+post = under(gettext_noop("HL7 and FHIR"), "post")
+get = under(gettext_noop("HL7 and FHIR"), "get")
 
 
 def _gives(kind: str, description: str, *statuses: int) -> dict[str, Any]:
@@ -29,8 +29,10 @@ def _gives(kind: str, description: str, *statuses: int) -> dict[str, Any]:
 
 @post(
     "/hl7",
-    summary=noop("Send HL7 v2 results"),
-    description=noop("Takes ORU^R01. The ACK, not the HTTP status, says whether it was stored."),
+    summary=gettext_noop("Send HL7 v2 results"),
+    description=gettext_noop(
+        "Takes ORU^R01. The ACK, not the HTTP status, says whether it was stored."
+    ),
     openapi_extra=takes({"type": "string"}, examples.HL7, HL7) | _gives(HL7, "ACK", 200, 400),
 )
 def hl7(request: Call) -> HttpResponse:
@@ -45,8 +47,8 @@ def hl7(request: Call) -> HttpResponse:
 
 @post(
     "/fhir",
-    summary=noop("Send FHIR R4 results"),
-    description=noop("Takes a Bundle of Observations, or one Observation."),
+    summary=gettext_noop("Send FHIR R4 results"),
+    description=gettext_noop("Takes a Bundle of Observations, or one Observation."),
     openapi_extra=takes({"type": "object"}, examples.FHIR, FHIR)
     | _gives(FHIR, "OperationOutcome", 200, 400, 422),
 )
@@ -62,8 +64,8 @@ def fhir(request: Call) -> HttpResponse:
 
 @get(
     "/screenings/{int:id}/fhir",
-    summary=noop("Read a screening as FHIR R4"),
-    description=noop(
+    summary=gettext_noop("Read a screening as FHIR R4"),
+    description=gettext_noop(
         "Patient, Observations, RiskAssessment and, for a gastroscopy, ServiceRequest."
     ),
     openapi_extra=_gives(FHIR, "Bundle", 200),

@@ -4,7 +4,7 @@ from typing import Any
 from django.db import transaction
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop as noop
+from django.utils.translation import gettext_noop
 
 from gcscreen.api import describing, examples, records
 from gcscreen.api.answers import Stored
@@ -21,7 +21,7 @@ HTTP_STATUS = {"new": 201, "changed": 200, "unchanged": 200, "waiting": 202, "re
 # A record of these kinds must hold one of these fields.
 _NEEDS = {"Result": RESULTS, "Finding": FINDINGS}
 
-post = under(noop("Storing"), "post")
+post = under(gettext_noop("Storing"), "post")
 
 
 def stored(request: Call, receipts: Sequence[Receipt]) -> list[Stored]:
@@ -77,7 +77,7 @@ def _add_calls(
         url_name=f"{name}_batch",
         operation_id=f"store_{name}",
         summary=batch_summary,
-        description=noop(
+        description=gettext_noop(
             "Answers for each record, in order. A refused one does not stop the others."
         ),
         response=list[Stored],
@@ -89,17 +89,19 @@ def _add_calls(
 
 
 _add_calls("screenings", "Screening", Can.REGISTER, examples.SCREENING, (
-    noop("Store a screening"),
-    noop("Store a batch of screenings"),
-    noop("A screening is a patient ID and a screening date. A field left out stays as it is."),
+    gettext_noop("Store a screening"),
+    gettext_noop("Store a batch of screenings"),
+    gettext_noop(
+        "A screening is a patient ID and a screening date. A field left out stays as it is."),
 ))  # fmt: skip
 _add_calls("results", "Result", Can.ENTER_RESULTS, examples.RESULT, (
-    noop("Store blood results"),
-    noop("Store a batch of blood results"),
-    noop("Matched by specimen or patient ID. What matches no one screening waits for a person."),
+    gettext_noop("Store blood results"),
+    gettext_noop("Store a batch of blood results"),
+    gettext_noop(
+        "Matched by specimen or patient ID. What matches no one screening waits for a person."),
 ))  # fmt: skip
 _add_calls("findings", "Finding", Can.ENTER_FINDINGS, examples.FINDING, (
-    noop("Store a final finding"),
-    noop("Store a batch of findings"),
-    noop("It joins the patient's screening that awaits it."),
+    gettext_noop("Store a final finding"),
+    gettext_noop("Store a batch of findings"),
+    gettext_noop("It joins the patient's screening that awaits it."),
 ))  # fmt: skip

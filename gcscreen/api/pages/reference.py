@@ -14,7 +14,7 @@ from gcscreen.api.request_schemas import Schema
 from gcscreen.api.requests import CALLS_A_MINUTE, MAX_BYTES
 from gcscreen.exchange.labs.receiving import MAX_RECORDS
 
-_FIRST_HEADINGS = ("Scoring", "Storing", "Screenings")
+_FIRST_HEADINGS = ("Scoring", "Storing", "Reading")
 
 
 @login_not_required

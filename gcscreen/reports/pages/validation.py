@@ -134,6 +134,7 @@ def _performance(
         [
             _("The test is positive at a score of %(score)d or more.") % {"score": MEDIUM_FROM},
             *(f"{measure_name(name)}: {text}" for name, text in _definitions().items()),
+            # xgettext:no-python-format
             _("The bootstrap gives the mean and the middle 95% of its samples, on exact scores."),
             _(
                 "The Brier score, slope, R² and Hosmer-Lemeshow test here take each tier's "
@@ -141,6 +142,6 @@ def _performance(
                 "model, whose intercept it does not print, so they are not strictly alike."
             ),
         ],
-        f"{note} {_('AUC')}: {left_out(sheet, sheet.count(who.EXACT_SCORE))}",
+        f"{note} AUC: {left_out(sheet, sheet.count(who.EXACT_SCORE))}",
         is_wide=True,
     )

@@ -23,6 +23,8 @@ CLINICS = 115
 EVERY_SECONDS = 5
 TIMES_ALONE = 100
 NURSES_DURING_IMPORT = 10
+# An import folds its counts together after it is shown as done.
+TIDYING_SECONDS = 5
 LONGEST_SECONDS = 1800
 FINDING = ("search by ID", "search by phone", "search by name", "worklist")
 ALONE_MS = dict.fromkeys(FINDING, 50) | {"save": 100}
@@ -50,11 +52,11 @@ def run(
                 time.sleep(min(seconds, LONGEST_SECONDS))
             codes = [code for (code,) in site.rows("SELECT code FROM clinics_clinic")]
             file, visitor = cohort(import_rows, codes), Visitor(server.port, manager)
-            with _working(nurses[:NURSES_DURING_IMPORT], 1, only="save") as importing:
+            with _working(nurses[:NURSES_DURING_IMPORT], 1, only="save alone") as importing:
                 started = time.monotonic()
                 visitor.outcome(visitor.start_import(file))
                 import_seconds = round(time.monotonic() - started, 1)
-                eventually(lambda: _has_no_other_writer(site), 600, pause=1)
+                time.sleep(TIDYING_SECONDS)
         ((total,),) = site.rows("SELECT count(*) FROM screening_screening")
         found = {code for (code,) in site.rows("SELECT code FROM patients_patient")}
         saved = [code for nurse in nurses for code in nurse.saved]
@@ -70,10 +72,6 @@ def run(
         sys.stderr.write(site.log.read_text()[-5000:])
     summaries = {name: phase.summary() for name, phase in phases.items()}
     return {"screenings": size, **summaries, "import_seconds": import_seconds, "met": met}
-
-
-def _has_no_other_writer(site: Site) -> bool:
-    return not site.rows("SELECT 1 FROM jobs_job WHERE state = 'running'")
 
 
 @contextmanager

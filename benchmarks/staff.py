@@ -68,19 +68,27 @@ class Nurse:
         if kind in ("home", "worklist"):
             opened(kind, "/" if kind == "home" else self.random.choice(self.lists))
             return
+        if kind == "save alone":
+            answer = self._save()
+            timed("save", answer, answer.is_saved)
+            return
         if kind == "save":
             opened("intake form", "/new/")
-            self._registered += 1
-            code = f"L{self.number}-{self._registered}"
-            answer = self.visitor.register(code, **RESULTS, **SAMPLE)
+            answer = self._save()
             timed(kind, answer, answer.is_saved)
-            self.saved += [code] * answer.is_saved
         else:
             query = self.random.choice(self.patients)[list(SHARES).index(kind)]
             answer = self.visitor.post("/search/", query=query)
             timed(kind, answer, "/screenings/" in answer.location + answer.text)
         if answer.location:
             opened("result page", answer.location)
+
+    def _save(self) -> Answer:
+        self._registered += 1
+        code = f"L{self.number}-{self._registered}"
+        answer = self.visitor.register(code, **RESULTS, **SAMPLE)
+        self.saved += [code] * answer.is_saved
+        return answer
 
 
 def sign_in(count: int) -> tuple[str, list]:

@@ -97,15 +97,15 @@ def _refuse_if_in_use() -> None:
 @contextmanager
 def _opened(path: Path) -> Iterator[sqlite3.Connection]:
     path.open("rb").close()  # The system explains a missing or private file better than SQLite.
-    refusal = Problem(f"{path} is not a whole gcscreen backup.")
+    refusal = f"{path} is not a whole gcscreen backup"
     try:
         with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as file:
             if not any(app == "screening" for app, _ in _migrations(file)):
-                raise refusal
+                raise Problem(f"{refusal}.")
             yield file
     except sqlite3.DatabaseError as error:
         if getattr(error, "sqlite_errorname", None) in UNREADABLE:
-            raise refusal from error
+            raise Problem(f"{refusal}: {error}.") from error
         raise
 
 

@@ -18,7 +18,7 @@ from gcscreen.demo.programme import populate
 from gcscreen.exchange.batches import store_records
 from gcscreen.exchange.labs.models import LabCode
 from gcscreen.exchange.models import Habit
-from gcscreen.research.models import LocalModel
+from gcscreen.research.models import Fit, LocalModel
 from gcscreen.screening import identity, rebuild
 from gcscreen.screening.changes import Change
 from gcscreen.screening.models import Entry, Questionnaire, Screening
@@ -61,12 +61,14 @@ def make():
         RecallInterval(situation=next(iter(DEFAULT_MONTHS)), months=30),
         Questionnaire(token="spent", clinic=clinic, expires_at=timezone.now(), answers={}),
         LocalModel(name=MODEL["name"], version="1", text=json.dumps(MODEL), uploaded_by=manager),
+        Fit(options={}, started_by=manager),
         LabCode(clinic=clinic, code="X1", test="pg1"),
         Habit(clinic=clinic, layout=""),
     ):
         record.save()
     rebuild.refresh(Screening.objects.all())
-    assert (counts := _counts()) == +counts, f"Make one of each: {counts.keys() - +counts}"
+    missing = [label for label, count in _counts().items() if not count]
+    assert not missing, f"Make a record of each of these: {missing}"
 
 
 def _rare_entries(clinic):

@@ -11,6 +11,7 @@ from gcscreen.followup import options
 from gcscreen.screening import labels
 from gcscreen.screening.chart import Case, Chart, Data, Event, standing
 from gcscreen.screening.exams import CANCER_DETAILS, SUSPECTED_CANCER
+from gcscreen.screening.history import CARRIED
 from scoring.fields import FIELDS, Record
 from scoring.options import FINDINGS
 from scoring.problems import Problem
@@ -86,7 +87,7 @@ def _event(item: Data, clinic_id_of: Callable[[str], int]) -> Event:
 
 
 def _inputs(inputs: Record) -> Record:
-    fields = FIELDS | KIT | {"known_history": FIELDS["exclusions"]}
+    fields = FIELDS | KIT | CARRIED
     parsed = {name: value for name, text in inputs.items() if (value := fields[name].parse(text))}
     if not parsed.keys() >= {"age", "screening_date"}:
         raise KeyError("age")
@@ -96,7 +97,7 @@ def _inputs(inputs: Record) -> Record:
 
 
 def _is_sound(name: str, value: Any) -> bool:
-    if name in ("on", "exam", "appointment", "due", "next"):
+    if name in ("on", "was", "exam", "appointment", "due", "next"):
         return date.fromisoformat(value).isoformat() == value
     if name in ("finding", *CANCER_DETAILS):
         return bool(value) and FIELDS[name].parse(value) == value

@@ -17,7 +17,7 @@ from gcscreen.screening.service import editing
 from scoring.problems import Problem
 from scoring.rules.findings import NEEDS_TREATMENT, VIENNA
 
-RETRACTABLE = ("gastroscopy", "pathology", "finding", "interval_cancer", "treatment", "closure")
+RETRACTABLE = ("gastroscopy", "pathology", "finding", "interval_cancer", "treatment")
 
 
 def _add(now: Standing, kind: str, data: Data, note: str) -> None:
@@ -42,9 +42,7 @@ def _check_ahead(now: Standing, when: str, field: str) -> None:
         raise Problem(_("This date is in the past."), field)
 
 
-def decide(now: Standing, note: str, *, basis: str, refer: bool, unit: int | None = None) -> None:
-    if basis != now.basis:
-        raise Problem(_("The recommendation has changed since you opened it. Open it again."))
+def decide(now: Standing, note: str, *, refer: bool, unit: int | None = None) -> None:
     if refer != now.advice:
         _need_reason(note, _("Give your reason: this is not what the rule recommends."))
     data = {"refer": refer, "overrides": now.advice is not None and refer != now.advice}
@@ -62,13 +60,13 @@ def accept_routine(actor: Actor, screening_ids: Collection[int]) -> int:
         for chart in charts:
             for case in chart.cases:
                 if case.id in screening_ids and (now := Standing(chart, case, months)).is_routine:
-                    decide(now, "", basis=now.basis, refer=False)
+                    decide(now, "", refer=False)
                     accepted += 1
     return accepted
 
 
-def acknowledge(now: Standing, note: str, *, basis: str) -> None:
-    now.require(now.course.is_changed and now.status.step != "decision" and basis == now.basis)
+def acknowledge(now: Standing, note: str) -> None:
+    now.require(now.course.is_changed and now.status.step != "decision")
     _add(now, "acknowledgement", {}, note)
 
 
@@ -85,11 +83,17 @@ def update_referral(now: Standing, note: str, *, status: str) -> None:
     _add(now, "referral", {"status": status}, note)
 
 
-def gastroscopy(now: Standing, note: str, *, on: str, seen: list[str], biopsies: list[str]) -> None:
-    earlier = now.course.exam_on(date.fromisoformat(on))
-    if earlier and earlier.endoscopy:
+def gastroscopy(
+    now: Standing, note: str, *, on: str, seen: list[str], biopsies: list[str], was: str = ""
+) -> None:
+    """`was` is the date of the gastroscopy whose report this amends."""
+    same_day, is_moved = now.course.exam_on(date.fromisoformat(on)), was not in ("", on)
+    if is_moved:
+        now.require(now.course.exam_on(date.fromisoformat(was)) and not same_day)
+    if is_moved or (same_day and (same_day.endoscopy or same_day.finding)):
         _need_reason(note, _("Say why the report is amended."))
-    _add(now, "gastroscopy", {"on": on, "seen": seen, "biopsies": biopsies}, note)
+    data = {"on": on, "was": was if is_moved else "", "seen": seen, "biopsies": biopsies}
+    _add(now, "gastroscopy", data, note)
 
 
 def pathology(now: Standing, note: str, **data: object) -> None:
@@ -140,6 +144,13 @@ def close(now: Standing, note: str, *, closure: str) -> None:
     if closure == "in_error":
         _need_reason(note, _("Say what the error was."))
     _add(now, "closure", {"reason": closure}, note)
+
+
+def reopen(now: Standing, note: str) -> None:
+    now.require(now.course.closure)
+    for event in standing(now.case.events[:]):
+        if event.kind == "closure":
+            _add(now, "retraction", {"entry": event.id}, note)
 
 
 def retract(now: Standing, note: str, *, entry: int) -> None:

@@ -36,6 +36,7 @@ def _codes(joined: str) -> list[str]:
 
 
 class EventForm(RecordForm):
+    basis = forms.IntegerField(widget=forms.HiddenInput, required=False)
     reason = reason_field()
 
 
@@ -50,7 +51,6 @@ class UnitForm(EventForm):
 
 
 class DecisionForm(UnitForm):
-    basis = forms.CharField(widget=forms.HiddenInput)
     refer = one_of(_("Decision"), options.DECISIONS)
     sections = (Section(_("Decision"), "refer", "unit", "reason"),)
 
@@ -58,8 +58,7 @@ class DecisionForm(UnitForm):
         return self.cleaned_data["refer"] == "refer"
 
 
-class AcknowledgementForm(EventForm):
-    basis = forms.CharField(widget=forms.HiddenInput)
+class NoteForm(EventForm):
     sections = (Section(_("Note"), "reason"),)
 
 
@@ -81,6 +80,8 @@ class ReferralForm(EventForm):
 
 class GastroscopyForm(EventForm):
     on = date_field(FIELDS["gastroscopy_date"].label, required=True)
+    was = date_field("")
+    was.widget = forms.HiddenInput()
     seen = any_of(_("Seen at gastroscopy"), options.SEEN)
     biopsies = any_of(_("Biopsy sites"), options.BIOPSY_SITES)
     sections = (Section(_("Gastroscopy"), "on", "seen", "biopsies", "reason"),)

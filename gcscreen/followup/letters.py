@@ -54,6 +54,7 @@ def _message(now: Standing) -> str:
         return "urgent" if recommendation == "urgent" else "refer"
     is_plain = not now.course.exams and all(status.step == "closed" for _case, status in now.others)
     is_unreviewed = step == "decision" and not now.is_routine
+    is_plain &= "earlier_concern" not in now.case.inputs
     if recommendation == "no_referral" and is_plain and step in ("decision", "recall_screening"):
         return "review" if is_unreviewed else "low"
     if step in ("answers", "blood", "repeat_blood"):

@@ -10,18 +10,21 @@ from django.utils.translation import gettext_lazy as _
 from gcscreen.clinics.access import Can
 from gcscreen.followup import events, forms
 from gcscreen.followup.standing import Standing
+from gcscreen.followup.timeline import timeline
 from gcscreen.screening.exams import Exam
 from gcscreen.screening.lookup import may
 from gcscreen.screening.pages import CasePage
 from gcscreen.screening.service import editing
 from scoring.explanation import Explanation
 from scoring.fields import FIELDS
+from scoring.problems import Problem
 
 
 class EventPage(CasePage):
     template_name = "followup/event.html"
     record: Callable[..., None]
     done = _("Saved.")
+    needs_latest = True
 
     @cached_property
     def now(self) -> Standing:
@@ -51,11 +54,26 @@ class EventPage(CasePage):
 
     def save(self, form: forms.EventForm) -> str:
         data = dict(form.cleaned_data)
-        note = data.pop("reason")
+        note, basis = data.pop("reason"), data.pop("basis")
         with editing(self.request.actor, [self.chart.key[1]]) as (chart,):
-            type(self).record(Standing(chart, chart.case(self.kwargs["pk"])), note, **data)
+            case = chart.case(self.kwargs["pk"])
+            self.now = Standing(chart, case)
+            if self.needs_latest and basis != self.now.basis:
+                raise self._overtaken(form)
+            type(self).record(self.now, note, **data)
         # A unit that hands a referral on can no longer see the patient.
-        return self.back_url if may(self.request.actor, Can.VIEW, chart) else reverse("home")
+        return self.back_url if may(self.request.actor, Can.VIEW, chart, case) else reverse("home")
+
+    def _overtaken(self, form: forms.EventForm) -> Problem:
+        """Say what is new. Saving again after that is a choice."""
+        form.data = self.request.POST.copy()
+        form.data["basis"] = str(self.now.basis)
+        (news,) = (each for each in timeline(self.now.chart) if each.event.id == self.now.basis)
+        message = _(
+            "The record has changed since you opened this form. Check it before you save. The "
+            "latest entry is: %(entry)s"
+        )
+        return Problem(message % {"entry": " · ".join([str(news.title), *news.lines])})
 
 
 class Decide(EventPage):
@@ -64,7 +82,7 @@ class Decide(EventPage):
 
 
 class Acknowledge(EventPage):
-    form_class, record, needs = forms.AcknowledgementForm, events.acknowledge, Can.DECIDE
+    form_class, record, needs = forms.NoteForm, events.acknowledge, Can.DECIDE
     title = _("Keep the present plan")
 
 
@@ -85,12 +103,13 @@ class RecordGastroscopy(EventPage):
 
     def get_initial(self) -> dict[str, Any]:
         exam, referral = self.amended_exam, self.now.course.referral
+        initial = super().get_initial()
         if exam and exam.endoscopy:
-            return exam.endoscopy | {"biopsies": exam.endoscopy["biopsies"] or ["none"]}
+            initial |= exam.endoscopy | {"biopsies": exam.endoscopy["biopsies"] or ["none"]}
+        if exam:
+            return initial | dict.fromkeys(("on", "was"), exam.date.isoformat())
         booked = referral.appointment if referral else None
-        return {
-            "on": (exam.date if exam else min(booked or self.now.today, self.now.today)).isoformat()
-        }
+        return initial | {"on": min(booked or self.now.today, self.now.today).isoformat()}
 
 
 class RecordPathology(EventPage):
@@ -100,7 +119,7 @@ class RecordPathology(EventPage):
     def get_initial(self) -> dict[str, Any]:
         awaited = (exam for exam in self.now.course.exams if exam.awaits_pathology)
         exam = self.amended_exam or next(awaited, None)
-        chosen = {"exam": exam.date.isoformat(), **(exam.pathology or {})} if exam else {}
+        chosen = {**(exam.pathology or {}), "exam": exam.date.isoformat()} if exam else {}
         return super().get_initial() | chosen
 
     def get_form(self, form_class: Any = None) -> Any:
@@ -134,6 +153,7 @@ class SetPlan(EventPage):
 class LogCall(EventPage):
     form_class, record, needs = forms.CallForm, events.call, Can.CONTACT
     title = _("Log a call")
+    needs_latest = False
 
 
 class Close(EventPage):
@@ -144,13 +164,18 @@ class Close(EventPage):
     )
 
 
+class Reopen(EventPage):
+    form_class, record, needs = forms.NoteForm, events.reopen, Can.CONTACT
+    title = _("Reopen")
+
+
 class Retract(EventPage):
     form_class, record, needs = forms.RetractionForm, events.retract, Can.ENTER_FINDINGS
     title = _("Retract an entry")
     intro = _("It stays in the timeline, struck through, and no longer counts.")
 
     def get_initial(self) -> dict[str, Any]:
-        return {"entry": self.request.GET.get("entry")}
+        return super().get_initial() | {"entry": self.request.GET.get("entry")}
 
 
 PAGES: dict[str, type[EventPage]] = {
@@ -165,5 +190,6 @@ PAGES: dict[str, type[EventPage]] = {
     "plan": SetPlan,
     "call": LogCall,
     "close": Close,
+    "reopen": Reopen,
     "retract": Retract,
 }

@@ -66,7 +66,7 @@ def result(request: Request, pk: int) -> HttpResponse:
         "may_accept": page == "decide" and page in links and now.advice is not None,
         "first_link": links.pop(page, None),
         "links": links,
-        "may_amend": may(request.actor, Can.ENTER_FINDINGS, chart),
+        "may_amend": may(request.actor, Can.ENTER_FINDINGS, chart, case),
         "may_audit": request.actor.can(Can.MANAGE, chart.clinic.pk),
         "exams": [(exam, staging(exam)) for exam in now.course.exams],
         "comparisons": compare(case.facts, local_models()),
@@ -92,7 +92,8 @@ def _links(actor: Actor, now: Standing) -> dict[str, Link]:
         "blood": is_editable,
         "repeat_blood": is_editable and blood.has_blood(now.case.inputs),
         "correct": is_editable,
-        "decide": now.may_contact and now.status.step not in ("pathology", "treatment"),
+        "decide": now.status.step not in ("pathology", "treatment")
+        and (now.may_contact or not now.is_closed),
         "acknowledge": course.is_changed and now.status.step != "decision",
         "book": now.may_book,
         "referral": course.has_open_referral,
@@ -104,15 +105,18 @@ def _links(actor: Actor, now: Standing) -> dict[str, Link]:
         "interval_cancer": not course.cancer_date,
         "screen_again": is_editable,
         "close": not now.is_closed,
+        "reopen": course.closure,
         "consent": is_editable,
         "merge": is_editable,
         "erase": is_editable,
     }
+    if course.is_in_error:
+        applies = {name: applies[name] for name in ("reopen", "screen_again", "merge", "erase")}
     pages = PAGES | RECORD_PAGES
     return {
         name: Link(pages[name].title, reverse(name, args=[now.case.id]))
         for name, does_apply in applies.items()
-        if does_apply and may(actor, pages[name].needs, now.chart)
+        if does_apply and may(actor, pages[name].needs, now.chart, now.case)
     }
 
 

@@ -32,10 +32,9 @@ class Standing:
         )
 
     @property
-    def basis(self) -> str:
-        """What a decision rests on. A form sends it back, to show that it has not changed."""
-        result = self.case.assessment
-        return f"{result.recommendation} {result.tier}".strip()
+    def basis(self) -> int:
+        """The latest entry that a form should have shown. It sends this back with its answers."""
+        return max(event.id or 0 for event in self.case.events if event.kind != "call")
 
     @property
     def is_closed(self) -> bool:

@@ -34,6 +34,7 @@ TITLES = {
     "call": _("Call"),
     "closure": _("Closed"),
     "retraction": _("Entry retracted"),
+    "undo": _("Import undone"),
     "details": _("Details corrected"),
     "consent": _("Consent"),
     "merge": _("Merged with another record"),

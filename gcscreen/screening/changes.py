@@ -26,6 +26,11 @@ class Change(NamedTuple):
     # Follow-up from another site's export. Events that the screening has already are skipped.
     events: Sequence[Event] = ()
 
+    @property
+    def is_deliberate(self) -> bool:
+        """Whether someone means to overwrite, as opposed to sending a file that may be old."""
+        return self.corrects or self.screening_id is not None
+
 
 class Outcome(NamedTuple):
     ref: int

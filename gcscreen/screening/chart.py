@@ -91,11 +91,11 @@ class Chart:
 
     @property
     def has_withdrawn(self) -> bool:
-        withdrawn = any(case.inputs.get("consent") == "no" for case in self.cases[-1:])
-        for event in standing(self.events):
-            if event.kind == "consent":
-                withdrawn = not event.data["given"]
-        return withdrawn or self.is_erased
+        if not self.events:
+            return False
+        answers = [event.data for event in standing(self.events) if event.kind == "consent"]
+        latest = max(reversed(answers), key=lambda data: data["on"], default={"given": True})
+        return self.is_erased or not latest["given"]
 
     @property
     def is_erased(self) -> bool:

@@ -3,9 +3,10 @@
 from datetime import date
 from typing import NamedTuple
 
+from gcscreen.screening.basis import Basis
 from gcscreen.screening.chart import Case, Data, standing
 from gcscreen.screening.exams import CANCER_DETAILS, Exam
-from scoring.rules.findings import most_severe
+from scoring.rules.findings import NEOPLASIA, most_severe
 
 OPEN_REFERRAL = ("referred", "booked", "missed", "attended")
 
@@ -26,9 +27,12 @@ class Course:
     interval_cancer: Data | None = None
     treatment: Data | None = None
     call: Data | None = None
-    # Recommendation and tier: as they are, and as they were when someone last acted on them.
-    _current = ("", "")
-    _acted_on: tuple[str, str] | None = None
+    # A clinician had planned the next step, and news has overtaken that plan.
+    plan_lapsed = False
+    _current: Basis | None = None
+    _acted_on: Basis | None = None
+    _is_doubted = False
+    _treated_for = ""
 
     def __init__(self, case: Case) -> None:
         self.exams: list[Exam] = []
@@ -37,14 +41,23 @@ class Course:
                 play(event.data)
         self.findings = [exam.finding for exam in self.exams]
         self.finding = most_severe(filter(None, self.findings))
+        if (
+            self.treatment
+            and most_severe([self._treated_for, self._diagnosis()]) != self._treated_for
+        ):
+            self.treatment = None  # It was for something less serious.
 
     @property
     def is_changed(self) -> bool:
-        """Whether a correction has changed a recommendation, or a tier, that was acted on."""
-        if self._acted_on is None:
-            return False
-        recommendation, tier = self._acted_on
-        return recommendation != self._current[0] or tier not in ("", self._current[1])
+        """Whether what someone acted on has changed since."""
+        return self._is_doubted or self._overtakes(self._acted_on, self._current)
+
+    @property
+    def worst_stage(self) -> int:
+        """The highest OLGA or OLGIM stage, or 0."""
+        return max(
+            (stage or 0 for exam in self.exams for stage in (exam.olga, exam.olgim)), default=0
+        )
 
     @property
     def is_in_error(self) -> bool:
@@ -76,15 +89,26 @@ class Course:
     def exam_on(self, when: date) -> Exam | None:
         return next((exam for exam in self.exams if exam.date == when), None)
 
+    def _overtakes(self, before: Basis | None, now: Basis | None) -> bool:
+        was_referred = bool(self.exams) or self.has_open_referral
+        return bool(before and now and before.is_overtaken_by(now, was_referred))
+
+    def _diagnosis(self) -> str:
+        found = ["gastric_cancer" if self.interval_cancer else "normal_or_non_atrophic"]
+        return most_severe(found + [exam.finding for exam in self.exams if exam.finding])
+
     def _on_assessment(self, data: Data) -> None:
-        current = data["result"]["recommendation"], data["result"]["tier"]
-        if current != self._current:
-            self._reopen()
-        self._current = current
+        before, self._current = self._current, Basis(data)
+        if self._overtakes(before, self._current):
+            self._reopen(voids_plan=True)
+
+    def _on_undo(self, data: Data) -> None:
+        self._is_doubted |= data["needs_review"]
 
     def _on_decision(self, data: Data) -> None:
         self._reopen()
-        self.decision, self._acted_on = data, self._current
+        self._on_acknowledgement(data)
+        self.decision = data
         if data["refer"] and not self.has_open_referral:
             self._on_referral({**data, "status": "referred"})
         elif data["refer"]:
@@ -95,7 +119,7 @@ class Course:
                 self.referred_on = self.unit_id = None
 
     def _on_acknowledgement(self, data: Data) -> None:
-        self._acted_on = self._current
+        self._acted_on, self._is_doubted = self._current, False
 
     def _on_referral(self, data: Data) -> None:
         self._reopen()
@@ -107,7 +131,14 @@ class Course:
         self._acted_on = self._acted_on or self._current
 
     def _on_gastroscopy(self, data: Data) -> None:
-        self._exam(day(data)).endoscopy = data
+        if data.get("was") and (misdated := self.exam_on(day(data, "was"))):
+            misdated.date = day(data)
+            self.exams.sort(key=lambda each: each.date)
+        exam = self._exam(day(data))
+        exam.endoscopy = data
+        # The full report replaces a file's summary, but only histology takes back neoplasia.
+        if exam.reported and exam.reported.get("finding") not in NEOPLASIA:
+            exam.reported = None
 
     def _on_finding(self, data: Data) -> None:
         self._exam(day(data)).reported = data
@@ -121,31 +152,40 @@ class Course:
         self.interval_cancer = data
 
     def _on_treatment(self, data: Data) -> None:
-        self.treatment = data
+        self.treatment, self._treated_for = data, self._diagnosis()
 
     def _on_plan(self, data: Data) -> None:
         self._reopen()
-        self.plan, self._acted_on = data, self._current
+        self._on_acknowledgement(data)
+        self.plan = data
 
     def _on_closure(self, data: Data) -> None:
         self.closure, self.call = data, None
+        if self.is_in_error:
+            self.unit_id = None
 
     def _on_call(self, data: Data) -> None:
         self.call = data
 
-    def _reopen(self) -> None:
+    def _reopen(self, voids_plan: bool = False) -> None:
         """News brings a screening back to someone's list, whatever was planned without it."""
+        self.plan_lapsed = voids_plan and (self.plan_lapsed or self.plan is not None)
         self.plan = self.call = None
-        if self.closure and self.closure["reason"] != "died":
+        if self.closure and self.closure["reason"] not in ("died", "in_error"):
             self.closure = None
 
     def _exam(self, when: date) -> Exam:
-        self._reopen()
-        if exam := self.exam_on(when):
+        exam = self.exam_on(when)
+        self._reopen(voids_plan=exam is not None)
+        if exam:
             return exam
         if self.referral and (not self.exams or when >= self.referral.since):
             self.referral = None
-        if self._acted_on is None and self._current[0] != "incomplete":
+        if (
+            self._acted_on is None
+            and self._current
+            and self._current.recommendation != "incomplete"
+        ):
             self._acted_on = self._current
         exam = Exam(when)
         self.exams = sorted([*self.exams, exam], key=lambda each: each.date)

@@ -6,12 +6,19 @@ from django.utils.translation import gettext as _
 
 from gcscreen.screening.chart import Case, Chart
 from gcscreen.screening.course import Course
+from scoring.fields import FIELDS, Record
+from scoring.rules.assessment import FOR_GASTROSCOPY
 from scoring.rules.facts import LIFELONG_EXCLUSIONS, RECENT_GASTROSCOPY_DAYS
+from scoring.rules.findings import ADVANCED_STAGE, NEOPLASIA
+
+# The inputs that come from earlier records, and the field that each is parsed like.
+CARRIED = {"known_history": FIELDS["exclusions"], "earlier_concern": FIELDS["family_history"]}
 
 
-def known_history(earlier: list[Case], on: date) -> str:
-    """The exclusions that these screenings show on a day, joined by `|`."""
+def carried(earlier: list[Case], on: date) -> Record:
+    """The exclusions that these screenings show on a day, and whether any gave cause to refer."""
     known: set[str] = set()
+    concern = False
     for case in earlier:
         course = Course(case)
         if course.is_in_error:
@@ -22,15 +29,20 @@ def known_history(earlier: list[Case], on: date) -> str:
             known.add("previous_cancer")
         if any(0 < (on - exam.date).days < RECENT_GASTROSCOPY_DAYS for exam in course.exams):
             known.add("recent_gastroscopy")
-    return "|".join(sorted(known))
+        concern |= (
+            case.assessment.recommendation in FOR_GASTROSCOPY
+            or course.finding in NEOPLASIA
+            or course.worst_stage >= ADVANCED_STAGE
+        )
+    found = {"known_history": "|".join(sorted(known)), "earlier_concern": "yes" if concern else ""}
+    return {name: value for name, value in found.items() if value}
 
 
 def carry_forward(chart: Chart) -> None:
-    """Reassess where earlier records put a screening outside the rule, whatever was answered."""
+    """Reassess where earlier records bear on a screening, whatever was answered."""
     chart.cases.sort(key=lambda case: case.date)
     for index, case in enumerate(chart.cases):
-        history = known_history(chart.cases[:index], case.date)
-        if history != case.inputs.get("known_history", ""):
-            inputs = {**case.inputs, "known_history": history}
-            known = {name: value for name, value in inputs.items() if value}
-            case.assess(known, _("From the patient's earlier records"))
+        found = carried(chart.cases[:index], case.date) if index else {}
+        if found != {name: case.inputs[name] for name in CARRIED if name in case.inputs}:
+            own = {name: value for name, value in case.inputs.items() if name not in CARRIED}
+            case.assess(own | found, _("From the patient's earlier records"))

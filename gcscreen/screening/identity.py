@@ -13,6 +13,8 @@ from gcscreen.patients.models import Patient
 from gcscreen.screening import store
 from gcscreen.screening.amending import personalised
 from gcscreen.screening.chart import Case, Chart
+from gcscreen.screening.course import Course
+from gcscreen.screening.guards import IDENTITY
 from gcscreen.screening.models import Entry, Screening
 from scoring.fields import FIELDS, Record
 from scoring.problems import Problem
@@ -31,6 +33,10 @@ def merge(actor: Actor, kept_id: int, other_id: int, note: str) -> None:
     kept, other = _load(kept_id, other_id)
     if kept.merged_into or other.merged_into or kept.is_erased or other.is_erased:
         raise Problem(_("One of these records has been merged or erased."))
+    for name in IDENTITY:
+        if len({chart.details[name] for chart in (kept, other) if name in chart.details}) > 1:
+            message = _("The records differ on “%(field)s”. Correct one first.")
+            raise Problem(message % {"field": FIELDS[name].label})
     twins = [
         (mine, theirs) for mine in kept.cases for theirs in other.cases if mine.date == theirs.date
     ]
@@ -60,6 +66,8 @@ def _load(*patient_ids: int) -> list[Chart]:
 
 def _combined(mine: Case, theirs: Case) -> Record:
     """One visit, entered twice. A symptom on either counts; any other difference needs a person."""
+    if Course(mine).closure != Course(theirs).closure:
+        raise Problem(_("Both have a screening on one day, and one is closed. Reopen it first."))
     inputs = theirs.inputs | mine.inputs
     for name in (mine.inputs.keys() & theirs.inputs.keys() & FIELDS.keys()) - {
         "age",

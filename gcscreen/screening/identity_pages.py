@@ -32,7 +32,7 @@ class Merge(CasePage):
     needs = Can.MANAGE
     title = _("Merge a duplicate")
     intro = _(
-        "Its screenings, results and calls move here. Where details differ, this record's stay. A"
+        "Its screenings, results and calls move here. This record keeps its own name and phone. A"
         " merge cannot be undone."
     )
     submit = _("Merge")

@@ -17,7 +17,7 @@ from gcscreen.patients.models import Patient
 from gcscreen.patients.search import likely_duplicates
 from gcscreen.screening.changes import Change
 from gcscreen.screening.forms import IntakeForm
-from gcscreen.screening.history import known_history
+from gcscreen.screening.history import carried
 from gcscreen.screening.pages import CasePage, clinic_of_form
 from gcscreen.screening.service import submit_one
 from scoring.fields import FIELDS, Record
@@ -87,7 +87,7 @@ class ScreenAgain(CasePage, Intake):
 
     @property
     def known_history(self) -> str:
-        return known_history(self.chart.cases, self.clinic.today())
+        return carried(self.chart.cases, self.clinic.today()).get("known_history", "")
 
     def get_initial(self) -> dict[str, Any]:
         details = {name: value for name, value in self.chart.details.items() if name != "language"}

@@ -57,5 +57,7 @@ REASONS = {
     "declined": REFERRAL_STATUSES["declined"],
     "cancelled": _("The referral was cancelled"),
     "finding": _("This finding needs a clinician's plan"),
+    "lapsed": _("Something has changed since the last plan"),
+    "earlier": _("An earlier screening gave cause for concern"),
     "no_rule": _("No recall interval applies"),
 }

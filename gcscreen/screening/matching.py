@@ -7,7 +7,8 @@ from django.utils.translation import gettext as _
 from gcscreen.screening.changes import Change, Unmatched
 from gcscreen.screening.chart import Case, Chart
 from gcscreen.screening.course import Course
-from scoring.fields import FIELDS, Record, names_in
+from gcscreen.screening.guards import differing
+from scoring.fields import Record, names_in
 from scoring.rules import blood
 from scoring.rules.assessment import FOR_GASTROSCOPY
 
@@ -26,11 +27,12 @@ def match(chart: Chart, change: Change) -> Case | None:
     """None means a new screening. Raises Unmatched where it could be more than one."""
     if change.screening_id:
         return chart.case(change.screening_id)
-    if not chart.cases:
+    cases = [case for case in chart.cases if not Course(case).is_in_error]
+    if not cases:
         return None
     values = change.values
     dated = values.get("screening_date")
-    near = [case for case in chart.cases if is_near(case, dated)]
+    near = [case for case in cases if is_near(case, dated)]
     same_day = next((case for case in near if case.date.isoformat() == dated), None)
     if not ANSWERS.isdisjoint(values):
         return same_day or _started_by_results(near, values)
@@ -42,8 +44,8 @@ def match(chart: Chart, change: Change) -> Case | None:
     if not RESULTS.isdisjoint(values):
         return _for_blood(near, change) if near else None
     if not FINDINGS.isdisjoint(values):
-        return _for_finding(chart, near, values)
-    return None if dated else _only(chart.cases)
+        return _for_finding(cases, near, values)
+    return None if dated else _only(cases)
 
 
 def _started_by_results(near: list[Case], values: Record) -> Case | None:
@@ -77,13 +79,12 @@ def _awaits(case: Case, results: Record) -> bool:
 
 
 def _differing(case: Case, results: Record) -> set[str]:
-    held = results.keys() & case.inputs.keys()
-    return {name for name in held if not FIELDS[name].kind.same(case.inputs[name], results[name])}
+    return differing(case.inputs, results).keys() & case.inputs.keys()
 
 
-def _for_finding(chart: Chart, near: list[Case], values: Record) -> Case | None:
+def _for_finding(cases: list[Case], near: list[Case], values: Record) -> Case | None:
     scoped = date.fromisoformat(values.get("gastroscopy_date", date.max.isoformat()))
-    before = [(case, Course(case)) for case in chart.cases if case.date <= scoped]
+    before = [(case, Course(case)) for case in cases if case.date <= scoped]
     for case, course in before:
         if course.exam_on(scoped):
             return case

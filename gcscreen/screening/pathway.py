@@ -37,14 +37,14 @@ def play(chart: Chart) -> Played:
 
 def statuses(chart: Chart, played: Played, months: Months) -> list[Status]:
     """One for each of a patient's screenings, which must be in date order."""
-    found = []
-    for index, (case, course) in enumerate(played):
-        status = _own_status(played[: index + 1], months)
-        if status.step != "closed" and (reason := _ended(chart, played, index, status)):
+    sound = [each for each in played if not each[1].is_in_error]
+    found = {}
+    for index, (case, course) in enumerate(sound):
+        found[case] = status = _own_status(sound[: index + 1], months)
+        if status.step != "closed" and (reason := _ended(chart, sound, index, status)):
             since = day(course.closure) if course.closure else case.date
-            status = Status("closed", since, reason=reason)
-        found.append(status)
-    return found
+            found[case] = Status("closed", since, reason=reason)
+    return [found.get(case) or Status("closed", case.date, reason="in_error") for case, _ in played]
 
 
 def _ended(chart: Chart, played: Played, index: int, status: Status) -> str:
@@ -55,13 +55,14 @@ def _ended(chart: Chart, played: Played, index: int, status: Status) -> str:
         return "died"
     if status.step in _CLINICAL_STEPS:
         return ""
-    if chart.has_withdrawn:
+    is_alarm_unseen = status.step == "decision" and case.assessment.recommendation == "urgent"
+    if chart.has_withdrawn and (chart.is_erased or not is_alarm_unseen):
         return "withdrawn"
     if len(played) == 1:
         return ""
     if any(other.cancer_date and other.cancer_date >= case.date for _, other in played):
         return "cancer"
-    later = [each for each in played[index + 1 :] if not each[1].is_in_error]
+    later = played[index + 1 :]
     is_routine = status.step == "decision" and case.assessment.recommendation == "no_referral"
     if later and (status.step in _SCREENING_STEPS or is_routine):
         return "superseded"
@@ -88,6 +89,8 @@ def _own_status(played: Played, months: Months) -> Status:
         if plan["action"] == "discharge":
             return Status("closed", day(plan), reason="discharged")
         return Status(f"recall_{plan['action']}", day(plan), day(plan, "due"), "clinician")
+    if course.plan_lapsed:
+        return Status("plan", case.date, reason="lapsed")
     if referral:
         return Status("plan", referral.since, reason=referral.status)
     if course.exams or course.decision:
@@ -122,6 +125,8 @@ def _recall(played: Played, months: Months) -> Status:
     if not course.exams:
         assert course.decision is not None
         since, due = day(course.decision), recall.earliest(tier, "", (), months)
+        if "earlier_concern" in case.inputs:
+            return Status("plan", since, reason="earlier")
     else:
         last = course.exams[-1]
         since, due = last.date, recall.earliest(tier, course.findings[-1], _lasting(played), months)
@@ -129,7 +134,7 @@ def _recall(played: Played, months: Months) -> Status:
         if (
             last.is_suspicious
             or recall.needs_clinician(last.findings, last.olga, last.olgim)
-            or (had_neoplasia and due and due.action == "screening")
+            or (had_neoplasia and course.findings[-1] not in NEOPLASIA)
         ):
             return Status("plan", since, due and _after(since, due.months), "finding")
     if due is None:
@@ -142,11 +147,9 @@ def _lasting(played: Played) -> set[str]:
     family_history = any(case.inputs.get("family_history") == "yes" for case, _ in played)
     situations: set[str] = set()
     for case, course in played:
-        stages = [
-            exam.stage(kind) or 0 for exam in course.exams for kind in ("atrophy", "metaplasia")
-        ]
-        worst = max(stages, default=None)
-        situations |= recall.lasting_situations(case.assessment.tier, worst, family_history)
+        situations |= recall.lasting_situations(
+            case.assessment.tier, course.worst_stage, family_history
+        )
     return situations
 
 

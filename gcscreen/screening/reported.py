@@ -4,15 +4,21 @@ from datetime import date
 
 from django.utils.translation import gettext as _
 
+from gcscreen.screening.changes import Change, Unmatched
 from gcscreen.screening.chart import Case, Data
 from gcscreen.screening.course import Course
 from gcscreen.screening.exams import CANCER_DETAILS, Exam
+from gcscreen.screening.matching import FINDINGS
 from scoring.fields import Record
 from scoring.problems import Problem
+from scoring.rules.findings import most_severe
 
 
-def reported_finding(case: Case | None, values: Record, screened: str, today: date) -> Data | None:
+def reported_finding(case: Case | None, change: Change, screened: str, today: date) -> Data | None:
     """The data of a `finding` event, or None if the record says all this already."""
+    values = change.values
+    if FINDINGS.isdisjoint(values):
+        return None
     course = Course(case) if case else None
     scoped = values.get("gastroscopy_date")
     exam = course and (
@@ -22,6 +28,12 @@ def reported_finding(case: Case | None, values: Record, screened: str, today: da
     given = {name: values[name] for name in ("finding", *CANCER_DETAILS) if values.get(name)}
     if exam and given.items() <= held.items():
         return None
+    if exam and exam.finding and not change.is_deliberate:
+        found = given.get("finding", exam.finding)
+        if most_severe([found, exam.finding]) != found:
+            raise Unmatched(
+                _("The record holds a more severe finding for this gastroscopy."), "finding"
+            )
     if scoped:
         check_date(date.fromisoformat(scoped), screened, today, "gastroscopy_date")
     data: Data = {name: value for name, value in {**held, **given}.items() if value}

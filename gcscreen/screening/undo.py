@@ -46,7 +46,7 @@ def _undo_chart(chart: Chart, batch: int) -> list[str]:
         if event.batch == batch:
             chart.add("retraction", {"entry": event.id}, note)
     if details != chart.details:
-        chart.add("details", {"old": chart.details, "new": details}, note)
+        chart.add("details", {"old": chart.details, "new": details, "undoes": batch}, note)
         chart.details = details
     results = []
     for case in list(chart.cases):
@@ -79,6 +79,10 @@ def _undo_case(chart: Chart, case: Case, batch: int, note: str) -> None:
     for event in live:
         if event.batch == batch and event.kind != "assessment":
             case.add("retraction", {"entry": event.id}, note)
+    is_undone = any(event.kind == "undo" and event.data["batch"] == batch for event in live)
+    if not is_undone and any(event.batch == batch for event in case.events):
+        # What was kept rests on a wrong file, so a clinician looks at it again.
+        case.add("undo", {"batch": batch, "needs_review": case.events[0].batch == batch})
     if (inputs := personalised(inputs, chart.details)) != case.inputs:
         case.assess(inputs, note)
 

@@ -20,7 +20,8 @@ RECOMMENDATIONS = (
 FOR_GASTROSCOPY = RECOMMENDATIONS[:3]
 SAFETY_QUESTIONS = frozenset({"symptoms", "exclusions", "acid_suppressant"})
 SAMPLE_QUESTIONS = frozenset({"fasting", "g17_delayed"})
-REASONS_TO_REFER = frozenset({"family_history", "smoking", "abc_atrophy", "li_higher"})
+_UNSCORED_WARNINGS = ("family_history", "smoking", "earlier_concern")
+REASONS_TO_REFER = frozenset({*_UNSCORED_WARNINGS, "abc_atrophy", "li_higher"})
 # The answers of someone who meets none of the study's entry criteria.
 OUTSIDE_ENTRY_CRITERIA = {
     "high_incidence_area": "no",
@@ -108,7 +109,7 @@ def _cautions(inputs: Inputs, facts: Facts, tier: str) -> list[str]:
     cautions += blood.spoilers(inputs)
     if tier == "low":
         cautions.append("low_tier")
-        cautions += [name for name in ("family_history", "smoking") if inputs.get(name) == "yes"]
+        cautions += [name for name in _UNSCORED_WARNINGS if inputs.get(name) == "yes"]
         if facts.get("atrophy") == "yes":
             cautions.append("abc_atrophy")
         if (li := LI.result(facts)) and LI.tier_of(li[0]) != "low":

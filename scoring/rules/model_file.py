@@ -15,7 +15,7 @@ from scoring.rules.model import Bands, Levels, Model, Slope, Term, Tier
 from scoring.rules.ranges import Range, band
 
 MAX_BYTES = 200_000
-MOST_FAULTS = 30
+PLACES_NAMED = 4
 # The inputs that can be supplied: the answers that each has, or none for a number.
 Inputs = Mapping[str, Collection[str]]
 
@@ -52,7 +52,7 @@ def _parse(text: str | bytes) -> written.File:
             json.loads(text, parse_float=Decimal, object_pairs_hook=_object)
         )
     except ValidationError as error:
-        raise ModelFileError("; ".join(map(_describe, error.errors()[:MOST_FAULTS]))) from error
+        raise ModelFileError(_describe(error.errors())) from error
     except (ValueError, ArithmeticError, RecursionError) as error:
         raise ModelFileError(f"not JSON: {error}") from error
 
@@ -63,10 +63,21 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
-def _describe(error: Any) -> str:
-    parts = (str(part + 1) if isinstance(part, int) else part for part in error["loc"])
-    cause = "not filled in" if error["input"] is None else error["msg"]
-    return f"{'.'.join(parts) or 'the file'}: {cause.removeprefix('Value error, ')}"
+def _describe(errors: list[Any]) -> str:
+    """Each cause once, after the first few places that have it."""
+    places: dict[str, list[str]] = {}
+    for error in errors:
+        cause = "not filled in" if error["input"] is None else error["msg"]
+        if error["type"] == "string_pattern_mismatch":
+            cause = "must be plain text on one line"
+        parts = (str(part + 1) if isinstance(part, int) else part for part in error["loc"])
+        places.setdefault(cause.removeprefix("Value error, "), []).append(".".join(parts))
+    return "; ".join(f"{_first_few(found)}: {cause}" for cause, found in places.items())
+
+
+def _first_few(places: list[str]) -> str:
+    more = f" and {len(places) - PLACES_NAMED} more" if places[PLACES_NAMED:] else ""
+    return (", ".join(places[:PLACES_NAMED]) or "the file") + more
 
 
 def _check_input(term: written.Term, inputs: Inputs) -> None:

@@ -39,10 +39,10 @@ class Recall(NamedTuple):
         return "screening" if self.situation == "low_tier" else "gastroscopy"
 
 
-def lasting_situations(tier: str, stage: int | None, family_history: bool) -> set[str]:
+def lasting_situations(tier: str, stage: int, family_history: bool) -> set[str]:
     """Reasons for surveillance that no later score or gastroscopy cancels."""
     situations = {f"{tier}_tier"} if tier in ("medium", "high") else set()
-    if stage is not None and stage >= ADVANCED_STAGE:
+    if stage >= ADVANCED_STAGE:
         situations.add("advanced_gastritis_family" if family_history else "advanced_gastritis")
     return situations
 

@@ -50,9 +50,9 @@ def follow_up(random, now, unit):
     exam = str(one(now.course.exams).date) if now.course.exams else today
     record, data = random.choice(
         [
-            (events.decide, {"basis": now.basis, "refer": True, "unit": one([None, unit])}),
-            (events.decide, {"basis": now.basis, "refer": False}),
-            (events.acknowledge, {"basis": now.basis}),
+            (events.decide, {"refer": True, "unit": one([None, unit])}),
+            (events.decide, {"refer": False}),
+            (events.acknowledge, {}),
             (events.book, {"appointment": soon}),
             (
                 events.update_referral,
@@ -68,6 +68,7 @@ def follow_up(random, now, unit):
             (events.plan, {"action": one(options.PLANS), "due": soon}),
             (events.call, {"outcome": "no_answer", "next": today}),
             (events.close, {"closure": one(labels.CLOSURES)}),
+            (events.reopen, {}),
             (events.retract, {"entry": one(now.case.events).id}),
         ]
     )

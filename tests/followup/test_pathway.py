@@ -123,7 +123,7 @@ def test_amended_pathology_overturns_a_discharge(doctor, clinic):
 def test_a_later_low_score_never_cancels_surveillance(doctor, clinic):
     first = scope(doctor, screen(clinic, screening_date="2024-01-05", **MEDIUM), on="2024-02-01")
     later = screen(clinic)
-    assert (later.tier, lists_of(first)) == ("low", {"recall"})
+    assert (later.tier, later.routine, lists_of(first)) == ("low", False, {"recall"})
     assert "do not need" not in doctor.get(reverse("result_sheet", args=[later.pk])).text
     scope(doctor, later)
     assert (lists_of(first), later.step, later.due) == (

@@ -1,0 +1,70 @@
+"""What a change may not do without a person seeing it."""
+
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from gcscreen.patients.keys import name_keys
+from gcscreen.screening.changes import Unmatched
+from gcscreen.screening.chart import Case, Chart, standing
+from scoring.fields import FIELDS, Record
+from scoring.problems import Problem
+
+IDENTITY = ("birth_date", "sex", "national_id")
+
+
+def same(name: str, first: str, second: str) -> bool:
+    return first == second or bool(
+        first and second and name in FIELDS and FIELDS[name].kind.same(first, second)
+    )
+
+
+def differing(held: Record, values: Record) -> Record:
+    return {
+        name: value for name, value in values.items() if not same(name, held.get(name, ""), value)
+    }
+
+
+def check_unseen_edits(held: Record, seen: Record, fresh: Record) -> None:
+    for name in fresh:
+        if not same(name, held.get(name, ""), seen.get(name, "")):
+            message = _("The record now holds “%(value)s” here, which this form did not show.")
+            raise Problem(message % {"value": FIELDS[name].kind.show(held.get(name, ""))}, name)
+
+
+def of_the_same_person(chart: Chart, fresh: Record) -> Record:
+    """A result or a new screening under a known ID must not describe somebody else."""
+    conflicts = [name for name in IDENTITY if name in fresh and name in chart.details]
+    if "name" in fresh and "name" in chart.details:
+        if name_keys(fresh["name"]).isdisjoint(name_keys(chart.details["name"])):
+            conflicts.append("name")
+        fresh = {name: value for name, value in fresh.items() if name != "name"}
+    if conflicts:
+        raise someone_else(conflicts[0])
+    return fresh
+
+
+def someone_else(field: str) -> Problem:
+    return Problem(_("This differs from the patient's record. Is it the same person?"), field)
+
+
+def check_no_reversal(chart: Chart, case: Case, fresh: Record) -> None:
+    """An old file sent again must not undo a correction, and no file drops a warning unseen."""
+    for name in ("symptoms", "exclusions"):
+        held = set(case.inputs.get(name, "none").split("|")) - {"none"}
+        if name in fresh and not held.issubset(fresh[name].split("|")):
+            raise Unmatched(_("This would remove a symptom or condition from the record."), name)
+    for earlier in _earlier_values(chart, case):
+        for name in fresh.keys() & earlier.keys():
+            if same(name, earlier[name], fresh[name]):
+                raise Unmatched(_("The record had this value before, and it was corrected."), name)
+
+
+def _earlier_values(chart: Chart, case: Case) -> Iterator[Record]:
+    """Leaving out those of an import that was undone, which may well be imported again."""
+    undone = {event.data["batch"] for event in case.events if event.kind == "undo"}
+    for event in standing([*chart.events, *case.events]):
+        if event.kind == "assessment" and event.batch not in undone:
+            yield event.data["inputs"]
+        elif event.kind == "details" and "undoes" not in event.data:
+            yield event.data["old"]

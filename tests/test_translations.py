@@ -10,6 +10,8 @@ from datetime import date
 
 import polib
 import pytest
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
 from django.utils import formats, translation
 
 from scoring import options
@@ -96,6 +98,13 @@ def test_the_compiled_catalogue_is_current():
 def test_dates_read_as_year_month_day():
     with translation.override("zh-hans"):
         assert formats.date_format(date(2026, 3, 31)) == "2026年3月31日"
+
+
+def test_a_weak_password_is_refused_in_chinese():
+    with translation.override("zh-hans"), pytest.raises(ValidationError) as refusal:
+        validate_password("123456")
+    assert len(refusal.value.messages) == 3
+    assert not re.search("[a-z]", " ".join(refusal.value.messages))
 
 
 def test_tiers_have_the_names_of_the_2017_consensus():

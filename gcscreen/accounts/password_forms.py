@@ -6,12 +6,17 @@ from django import forms
 from django.contrib.auth import authenticate, password_validation
 from django.contrib.auth.forms import AuthenticationForm, UsernameField
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext_lazy
+from django.utils.translation import ngettext_lazy, pgettext_lazy
 
 from gcscreen.accounts import second_factor
 from gcscreen.clinics.models import Staff
 
 LONGEST_PASSWORD = 200
+# Django's own message, which its Chinese catalogue lacks. Marking it here puts it in ours.
+ngettext_lazy(
+    "This password is too short. It must contain at least %d character.",
+    "This password is too short. It must contain at least %d characters.",
+)
 
 
 class Username(UsernameField):

@@ -118,7 +118,7 @@ def _lines(kind: str, data: Data, units: Mapping[int, Clinic]) -> Iterator[str]:
         codes = data[key] if isinstance(data.get(key), list) else [data.get(key)]
         yield from (str(words[code]) for code in codes if code in words)
     if data.get("biopsies"):
-        sites = ", ".join(str(options.BIOPSY_SITES[site]) for site in data["biopsies"])
+        sites = gettext(", ").join(str(options.BIOPSY_SITES[site]) for site in data["biopsies"])
         yield gettext("Biopsy sites: %(sites)s") % {"sites": sites}
     if kind == "pathology":
         yield from staging(Exam(day(data), pathology=data))

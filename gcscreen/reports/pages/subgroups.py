@@ -91,8 +91,8 @@ def _comparators(sheet: Sheet) -> list[Panel]:
             paired = compare_paired(pairs.counts, pairs.numbers("score"), pairs.numbers(dimension))
             test = sheet.p(HIDDEN if census.is_rounded else paired)
         study = sheet.figure(printed[dimension], "decimal") if dimension in printed else BLANK
-        rows.append(row(model.name, sheet.figure(people.auc(dimension), "decimal"), test, study))
-        drawn[model.name] = curves.curve_of(people, dimension)
+        rows.append(row(_(model.name), sheet.figure(people.auc(dimension), "decimal"), test, study))
+        drawn[_(model.name)] = curves.curve_of(people, dimension)
     note = _(
         "The same %(count)s screenings for every model, out of %(total)s; %(scoped)s were scoped "
         "and %(cancers)s had cancer."

@@ -18,6 +18,7 @@ from django.utils.translation import gettext as _
 from python_calamine import CalamineError, CalamineWorkbook
 
 from scoring.problems import Problem
+from scoring.reading import questions
 
 MAX_BYTES = 500_000_000
 MAX_ROWS = 2_000_000
@@ -116,6 +117,9 @@ def _encoding_of(data: bytes) -> str:
     match = from_bytes(data, cp_isolation=ENCODINGS, threshold=0.5).best()
     if match is None:
         raise Problem(_("This is not a CSV, TSV, XLSX or XLS file, or its encoding must be named."))
+    # A few Chinese names among English headers can pass for Western text, which has no such run.
+    if match.encoding == "cp1252" and re.search(rb"[\x80-\xff]{4}", data):
+        raise questions.encoding()
     return match.encoding
 
 

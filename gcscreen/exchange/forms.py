@@ -84,6 +84,7 @@ class MappingForm(forms.Form):
                 ("unit:g17", _("Unit of gastrin-17, where the file gives none"), _GASTRIN_UNITS),
                 ("encoding", _("Encoding, if names look wrong"), _ENCODINGS),
             )
+            if key not in batch.questions
         ]
 
     def answers(self) -> dict[str, str]:

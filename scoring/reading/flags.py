@@ -47,8 +47,6 @@ def with_flag(problem: Problem) -> str:
 
 
 def remarks(reading: Reading) -> Iterator[str]:
-    if reading.table.encoding == "cp1252" and "encoding" not in reading.answers:
-        yield _("Read as Western European text. If names look wrong, pass --encoding.")
     if reading.unused:
         yield _("Not used: %(titles)s") % {"titles": ", ".join(reading.unused)}
     for title in reading.unused_inputs:

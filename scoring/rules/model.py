@@ -1,8 +1,9 @@
 """The one evaluator: a model is a sum of terms, and each term gives the range that it could be."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from scoring.rules.ranges import Range, measurement
@@ -33,7 +34,12 @@ class Bands:
     input: str
     values: tuple[tuple[Range, float], ...]
 
-    def span(self, fact: Fact) -> Span | None:
+    @cached_property
+    def span(self) -> Callable[[Fact], Span | None]:
+        """Ages and results repeat a great deal, so an import works each out once."""
+        return lru_cache(maxsize=16384)(self._span)
+
+    def _span(self, fact: Fact) -> Span | None:
         possible = _as_range(fact)
         values = [value for band, value in self.values if possible.overlaps(band)]
         return (min(values), max(values)) if values else None

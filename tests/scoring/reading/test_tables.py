@@ -104,3 +104,10 @@ def test_a_stray_far_cell_is_refused_before_it_takes_the_memory():
 def test_a_damaged_file_gets_a_message(data):
     with pytest.raises(Problem):
         list(Reading(data))
+
+
+def test_a_few_chinese_names_are_never_silently_read_as_western_text():
+    data = "patient_id,name,sex,age\n0,黄军,male,55\n1,黄伟,male,55\n".encode("gbk")
+    with pytest.raises(Ambiguous, match="encoding"):
+        Table(data)
+    assert list(Table(data, "gb18030").rows())[1][1] == "黄军"

@@ -14,7 +14,7 @@ from scoring.problems import Problem
 from scoring.reading.results import read_value
 from scoring.reading.rows import add, alarms_in
 
-LONGEST_VALUE = 1000
+LONGEST_VALUE = 500
 MOST_KEYS = 200
 _WHOSE = ("clinic", "patient_id", "name", "national_id", "sex", "birth_date", "age")
 # The fields that each kind of record may hold.
@@ -34,7 +34,7 @@ def read(content: Any, kind: str, clinic: Clinic, number: int = 1) -> Sent:
         return sent
     if len(content) > MOST_KEYS:
         sent.refuse(Problem(_("This has far more keys than there are fields.")))
-        _keep_alarms(sent.values, content.get("symptoms"))
+        _keep_alarms(sent.values, content)
         return sent
     corrects = content.get("corrects")
     for name, value in content.items():
@@ -48,7 +48,8 @@ def read(content: Any, kind: str, clinic: Clinic, number: int = 1) -> Sent:
         except Problem as problem:
             problem.field = ascii(name)[1:-1][:100] if name not in FIELDS else name
             sent.refuse(problem)
-            _keep_alarms(sent.values, value if "symptom" in name.lower() else {name: value})
+    if sent.problems:
+        _keep_alarms(sent.values, content)
     if sent.values.pop("clinic", clinic.code) != clinic.code:
         sent.problems.append(Problem(_("This key is for another clinic."), "clinic"))
     if corrects is True:
@@ -81,10 +82,13 @@ def _text(name: str, value: Any) -> str:
     return Text(LONGEST_VALUE).parse(value or "")
 
 
-def _keep_alarms(values: Record, sent: Any) -> None:
-    """From symptoms in any shape, or under a misspelled name."""
-    if isinstance(sent, dict):
-        sent = [name for name, answer in sent.items() if answer in (True, "yes", "1")]
-    parts = sent[:100] if isinstance(sent, list) else [sent]
-    for part in parts:
-        add(values, alarms_in(str(part)[:LONGEST_VALUE]))
+def _keep_alarms(values: Record, content: dict[str, Any]) -> None:
+    """From symptoms in any shape, under a misspelled name, or as fields of their own."""
+    named = [value for name, value in content.items() if "symptom" in name.lower()]
+    parts: list[Any] = []
+    for sent in (*named, {name: content[name] for name in content if name not in FIELDS}):
+        if isinstance(sent, dict):
+            sent = [name for name, answer in sent.items() if answer in (True, "yes", "1")]
+        parts += sent if isinstance(sent, list) else [sent]
+    text = "|".join(dict.fromkeys(part for part in parts if isinstance(part, str)))
+    add(values, alarms_in(text[:LONGEST_VALUE]) if text else ())

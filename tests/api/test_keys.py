@@ -68,7 +68,8 @@ def test_a_laboratory_corrects_only_blood(caller, clinic):
 def test_limits(call, caller, monkeypatch):
     assert call("score", " " * (requests.MAX_BYTES + 1)).status_code == 413
     assert call("score/batch", [{}] * 1001).status_code == 400
-    monkeypatch.setattr(requests, "CALLS_A_MINUTE", 2)
+    assert call("hl7", ("MSH|^~\\&" + "\rNTE" * 6000 + "\r") * 2).status_code == 400
+    monkeypatch.setattr(requests, "CALLS_A_MINUTE", 3)
     response = call("score", {"age": 50})
     assert response.status_code == 429
     assert 0 < int(response["Retry-After"]) <= 60

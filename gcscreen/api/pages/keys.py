@@ -57,7 +57,7 @@ def new_key(request: Request) -> HttpResponse:
         context = {"key": key, "secret": secret, "address": request.build_absolute_uri("/api/v1/")}
         return render(request, "api/new_key.html", context)
     view = {"title": _("Make a key"), "submit": _("Make the key"), "back_url": reverse("api_keys")}
-    return render(request, "components/form_page.html", {"form": form, "view": view})
+    return render(request, "api/key_form.html", {"form": form, "view": view})
 
 
 @method_decorator(requires(Can.MANAGE), "dispatch")

@@ -1,7 +1,6 @@
 """Messages in, and each standard's own answer out."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -13,9 +12,9 @@ from gcscreen.exchange.labs.codes import CodeBook
 from gcscreen.exchange.labs.fhir import results as fhir
 from gcscreen.exchange.labs.hl7 import acknowledging as ack
 from gcscreen.exchange.labs.hl7 import results as hl7
-from gcscreen.exchange.labs.hl7.messages import Segment, messages
+from gcscreen.exchange.labs.hl7.messages import Segment, check_segments, messages
 from gcscreen.exchange.labs.observations import Observation
-from gcscreen.exchange.labs.receiving import MAX_RECORDS, check_count, receive
+from gcscreen.exchange.labs.receiving import check_count, receive
 from gcscreen.exchange.labs.samples import by_sample
 from scoring.problems import Problem
 
@@ -27,8 +26,12 @@ class Inbox:
 
     def answer_hl7(self, data: bytes, encoding: str = "") -> str:
         """An ACK for each message. Raises Problem, storing nothing, if they cannot be read."""
-        received = list(islice(messages(data, encoding), MAX_RECORDS + 1))
-        check_count(len(received))
+        received, segments = [], 0
+        for message in messages(data, encoding):
+            received.append(message)
+            segments += len(message)
+            check_count(len(received))
+            check_segments(segments)
         return "".join(ack.acknowledgement(each[0], self._hl7_remarks(each)) for each in received)
 
     def answer_fhir(self, data: bytes) -> list[dict[str, Any]]:

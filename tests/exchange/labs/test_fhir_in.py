@@ -79,11 +79,12 @@ def test_what_cannot_be_read_is_refused(read, resource, cause):
         '{"a": ' * 100_000,
         bundle(observation(value=float("nan"))),
         bundle(observation(subject=[])),
+        bundle(observation(resourceType="observation")),
         bundle(
             observation(subject={"reference": "Patient/77"}), PATIENT, PATIENT | {"gender": "x"}
         ),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_what_is_not_a_bundle_of_results_is_refused_whole(clinic, content):
     with pytest.raises(Problem):

@@ -1,5 +1,6 @@
 """A bundle's resources, and the references between them."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
@@ -10,6 +11,7 @@ from gcscreen.exchange.labs import exact_json
 from gcscreen.exchange.labs.fhir.resources import Bundle, Element, Entry, Observation, Reference
 from scoring.problems import Problem
 
+_TYPE_NAME = re.compile("(?:[A-Z][a-z]+)+")
 Kind = TypeVar("Kind", bound=Element)
 
 
@@ -30,6 +32,9 @@ class Entries:
             if entry.request and entry.request.method in ("DELETE", "PATCH"):
                 raise Problem(_("To change a result, send it as corrected or entered-in-error."))
             resource = entry.resource
+            # A misspelled Observation must not pass for some other resource.
+            if resource and not _TYPE_NAME.fullmatch(str(resource.get("resourceType"))):
+                raise Problem(_("An entry's resourceType is missing or misspelled."))
             if resource.get("resourceType") == "Bundle":
                 raise Problem(_("A bundle inside a bundle is not read. Send each by itself."))
             for address in {entry.full_url, f"{resource.get('resourceType')}/{resource.get('id')}"}:

@@ -31,6 +31,8 @@ _BYTE_ORDER_MARKS = {
 _DECLARED = re.compile(rb"(?<![^\r\n\x0b])MSH(\W)([^\r\n]{0,2000})")
 _LINE = re.compile("[^\r\n\x0b\x1c\x1a\ufeff]+")
 _BATCH_SEGMENTS = ("FHS", "BHS", "BTS", "FTS")
+_DELIMITERS = tuple("FSRET")
+_FORMATTING = {"H": "", "N": "", ".br": " "}
 _NULL = '""'
 
 
@@ -42,18 +44,19 @@ class Syntax(NamedTuple):
 
     def unescape(self, text: str) -> str:
         escape = re.escape(self.marks[3])
-        return re.sub(f"{escape}([^{escape}]*){escape}", self._meaning, text)
+        return re.sub(f"{escape}([^{escape}]+){escape}", self._meaning, text)
 
     def escape(self, text: str) -> str:
-        codes = zip(self.marks, "FSRET", strict=True)
+        codes = zip(self.marks, _DELIMITERS, strict=True)
         escapes = {ord(mark): code.join(self.marks[3] * 2) for mark, code in codes}
         return " ".join(text.split()).translate(escapes)
 
     def _meaning(self, match: re.Match[str]) -> str:
         if hexadecimal := re.fullmatch("X((?:[0-9A-Fa-f]{2})+)", match[1]):
             return bytes.fromhex(hexadecimal[1]).decode(self.encoding, "replace")
-        meanings = dict(zip("FSRET", self.marks, strict=True)) | {"H": "", "N": "", ".br": " "}
-        return meanings.get(match[1], match[0])
+        if match[1] in _DELIMITERS:
+            return self.marks[_DELIMITERS.index(match[1])]
+        return _FORMATTING.get(match[1], match[0])
 
 
 class Segment:
@@ -61,7 +64,7 @@ class Segment:
         self.syntax = syntax
         self._fields = line.split(syntax.marks[0], MOST_PARTS)
         self._split: dict[int, list[list[str]]] = {}
-        self.name = self._fields[0]
+        self.name = self._fields[0].strip().upper()
         if self.name == "MSH":
             self._fields.insert(1, syntax.marks[0])
 
@@ -109,13 +112,16 @@ def messages(data: bytes, encoding: str = "") -> Iterator[list[Segment]]:
         elif line and not line.startswith(_BATCH_SEGMENTS):
             if not message:
                 break
-            if len(message) == MOST_SEGMENTS:
-                cause = _("A message has more than %(limit)d segments.")
-                raise Problem(cause % {"limit": MOST_SEGMENTS})
+            check_segments(len(message) + 1)
             message.append(Segment(line, message[0].syntax))
     if not message:
         raise Problem(_("An HL7 message must begin with an MSH segment."))
     yield message
+
+
+def check_segments(count: int) -> None:
+    if count > MOST_SEGMENTS:
+        raise Problem(_("Send at most %(limit)d segments at a time.") % {"limit": MOST_SEGMENTS})
 
 
 def _syntax(header: str, encoding: str) -> Syntax:

@@ -52,6 +52,16 @@ def test_an_alarm_symptom_is_never_taken_for_a_repeat(call):
     assert answer["recommendation"] == "urgent"
 
 
+def test_an_earlier_samples_fasting_does_not_rescue_a_later_one(call):
+    call("screenings", QUESTIONNAIRE)
+    first = {name: RESULT[name] for name in RESULT if name != "fasting"} | {"g17": ">2"}
+    call("results", first)
+    call("results", first | {"specimen_id": "S2", "g17": 3})
+    answer = call("results", first | {"fasting": True}).json()
+    assert answer["status"] == "unchanged"
+    assert "safety_not_asked" in [caution["code"] for caution in answer["cautions"]]
+
+
 def test_null_erases_nothing(call, clinic):
     screen(clinic)
     assert call("screenings", P | {"g17": None}).json()["score_min"] == 11

@@ -83,10 +83,13 @@ def _news(read: Read, chart: Chart, case: Case) -> Read:
             values.setdefault(_OUTLIVES[name], "")
     if not outdated:
         return _with(read, values)
-    if ANSWERS.isdisjoint(sent.values) and RESULTS.isdisjoint(news):
-        rest = {name: value for name, value in values.items() if name not in _WHOSE}
+    if ANSWERS.isdisjoint(sent.values) and FINDINGS.isdisjoint(values) and RESULTS.isdisjoint(news):
+        # What is said of an earlier sample, such as that it was fasting, is not true of this one.
+        facts = () if "specimen_id" in outdated else news - _WHOSE
+        rest = {name: values[name] for name in facts}
         return _with(read, {"patient_id": chart.details["patient_id"], **rest}, case)
-    keys = ("screening_date", "specimen_id")[: 1 if RESULTS.isdisjoint(news) else 2]
+    has_new_result = not RESULTS.isdisjoint(news)
+    keys = ("screening_date", "specimen_id") if has_new_result else ("screening_date",)
     return _with(read, values | {name: sent.values[name] for name in keys if name in sent.values})
 
 

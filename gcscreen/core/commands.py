@@ -31,6 +31,8 @@ class SiteCommand(BaseCommand):
             return super().execute(*args, **options)
         except Problem as problem:
             raise CommandError(str(problem)) from problem
+        except (KeyboardInterrupt, BrokenPipeError):
+            raise CommandError("Interrupted.") from None
         except (Error, sqlite3.Error, OSError) as error:
             if isinstance(error, OSError) and error.filename:
                 raise CommandError(f"{error.filename}: {error.strerror}") from error

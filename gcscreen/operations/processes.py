@@ -1,5 +1,6 @@
 """The processes of `serve`. Each starts afresh, as on Windows, so this module needs no Django."""
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -30,6 +31,7 @@ def serve_pages(listener: socket.socket) -> None:
     from gcscreen.wsgi import application
 
     get_resolver().check()  # Imports every view now, so that no user waits for that.
+    gc.freeze()  # Or each full collection walks all that, and a page stalls for 0.2 s.
     waitress.serve(
         application,
         sockets=[listener],

@@ -30,7 +30,7 @@ MARKER_LIMITS = {
     "pg2": (1.25, 2.5, 5, 10, 20, 40),
     "g17": (0.5, 1, 2, 4, 8, 16, 32),
 }
-RANKED = {name: model for name, model in COMPARATORS.items() if model.kind != "linear"}
+RANKED = {name: model for name, model in COMPARATORS.items() if model.possible_results()}
 HABITS = ("family_history", "smoking", "alcohol", "high_salt_diet")
 SCORED_FOODS = ("pickled_food", "fried_food")
 FOODS = (
@@ -54,6 +54,11 @@ _OUTCOMES = {
 
 def _or_blank(values: Iterable[object]) -> tuple[str, ...]:
     return ("", *map(str, values))
+
+
+@lru_cache(maxsize=1024)
+def _figure(result: float) -> str:
+    return f"{result:.3g}"
 
 
 DIMENSIONS: dict[str, tuple[str, ...]] = {
@@ -81,13 +86,10 @@ DIMENSIONS: dict[str, tuple[str, ...]] = {
     "hp_status": ("", "negative", "positive"),
     **{name: _or_blank(range(len(limits) + 1)) for name, limits in MARKER_LIMITS.items()},
     **{
-        name: _or_blank(range(int((model.result({}) or (0, 0))[1]) + 1))
+        name: _or_blank(dict.fromkeys(map(_figure, model.possible_results())))
         for name, model in RANKED.items()
     },
-    **{
-        name: _or_blank(points for _, points in CAI.terms[place].values)  # type: ignore[union-attr,str-unpack]
-        for name, place in POINTS.items()
-    },
+    **{name: _or_blank(dict(CAI.terms[at].values).values()) for name, at in POINTS.items()},  # type: ignore[union-attr]
     **dict.fromkeys(HABITS, _or_blank(options.YES_NO)),
     **dict.fromkeys((*SCORED_FOODS, *FOODS), _or_blank(options.FREQUENCY)),
 }
@@ -187,4 +189,4 @@ def _marker_band(name: str, value: str | None) -> str:
 
 
 def _rank(result: tuple[float, float] | None) -> str:
-    return str(int(result[0])) if result and result[0] == result[1] else ""
+    return _figure(result[0]) if result and result[0] == result[1] else ""

@@ -106,6 +106,15 @@ class Model:
         spans = self.spans(facts)
         return None if spans is None else self.total(spans)
 
+    def possible_results(self) -> list[float]:
+        """In order. There are none to list for a model with a slope."""
+        sums: set[float] = {0}
+        for term in self.terms:
+            if isinstance(term, Slope):
+                return []
+            sums = {total + value for total in sums for value in dict(term.values).values()}
+        return sorted(self.total([(total, total)])[0] for total in sums)
+
     def tier_of(self, score: float) -> str:
         for tier in reversed(self.tiers):
             if score >= tier.lowest:

@@ -1,5 +1,6 @@
 """The rule in subgroups, and the paper's Table 5."""
 
+from collections.abc import Iterable
 from functools import reduce
 from operator import and_
 
@@ -17,7 +18,9 @@ from gcscreen.reports.values import BLANK, Value
 from gcscreen.screening.dimension_labels import words_for
 from gcscreen.screening.profile import RANKED
 from scoring.evaluation import Estimate, compare_paired
+from scoring.fields import names_in
 from scoring.rules.cai import AGE_BANDS, CAI
+from scoring.rules.model import Model
 from scoring.rules.study_tables import COMPARATOR_AUCS
 
 _PEOPLE = {"sex": ("female", "male"), "age_band": tuple(AGE_BANDS)}
@@ -25,12 +28,26 @@ _CANCERS = {
     "cancer_site": ("junctional", "non_junctional"),
     "lauren_type": ("intestinal", "diffuse"),
 }
-# The same patients for every model.
-_COMPARED = reduce(and_, map(known, RANKED), who.EXACT_SCORE)
+# Few patients have these assays, so asking for them would leave nobody to compare the rest on.
+_RESEARCH = {
+    name
+    for name, model in RANKED.items()
+    if any(term.input in names_in("research") for term in model.terms)
+}
 
 
 def content(sheet: Sheet) -> Content:
-    return Content(panels=[_subgroups(sheet), *_comparators(sheet)], warnings=caveats(sheet))
+    routine = {name: model for name, model in RANKED.items() if name not in _RESEARCH}
+    titles = _("Other models (the paper's Table 5)"), _("ROC curves on the same patients")
+    panels = [_subgroups(sheet), *_comparators(sheet, routine, "comparator", *titles)]
+    if sheet.census.count(_with_results_of(RANKED)):
+        titles = _("Models on patients with research assays"), _("ROC curves with research assays")
+        panels += _comparators(sheet, RANKED, "research_comparator", *titles)
+    return Content(panels=panels, warnings=caveats(sheet))
+
+
+def _with_results_of(models: Iterable[str]) -> Group:
+    return reduce(and_, map(known, models), who.EXACT_SCORE)
 
 
 def _subgroups(sheet: Sheet) -> Panel:
@@ -78,15 +95,17 @@ def _figures(sheet: Sheet, among: Group, kind: Group) -> list[Value]:
     ]
 
 
-def _comparators(sheet: Sheet) -> list[Panel]:
-    census, rows, drawn = sheet.census, [], {}
-    printed = {name: Estimate(*figures) for name, figures in COMPARATOR_AUCS.items()} | {
+def _comparators(
+    sheet: Sheet, models: dict[str, Model], name: str, title: str, roc_title: str
+) -> list[Panel]:
+    census, compared, rows, drawn = sheet.census, _with_results_of(models), [], {}
+    printed = {key: Estimate(*figures) for key, figures in COMPARATOR_AUCS.items()} | {
         "score": in_study()[1]["auc"]
     }
-    for dimension, model in {"score": CAI, **RANKED}.items():
-        people, test = outcomes(census, _COMPARED, [dimension]), BLANK
+    for dimension, model in {"score": CAI, **models}.items():
+        people, test = outcomes(census, compared, [dimension]), BLANK
         if model is not CAI:
-            pairs = outcomes(census, _COMPARED, ["score", dimension])
+            pairs = outcomes(census, compared, ["score", dimension])
             # Rounded counts keep each model's curve, but not who is who between two models.
             paired = compare_paired(pairs.counts, pairs.numbers("score"), pairs.numbers(dimension))
             test = sheet.p(HIDDEN if census.is_rounded else paired)
@@ -97,14 +116,14 @@ def _comparators(sheet: Sheet) -> list[Panel]:
         "The same %(count)s screenings for every model, out of %(total)s; %(scoped)s were scoped "
         "and %(cancers)s had cancer."
     ) % {
-        "count": sheet.count(_COMPARED).text,
+        "count": sheet.count(compared).text,
         "total": sheet.count(who.SCREENED).text,
-        "scoped": sheet.count(_COMPARED & who.SCOPED).text,
-        "cancers": sheet.count(_COMPARED & who.CANCERS).text,
+        "scoped": sheet.count(compared & who.SCOPED).text,
+        "cancers": sheet.count(compared & who.CANCERS).text,
     }
     table = Panel(
-        "comparators",
-        _("Other models (the paper's Table 5)"),
+        f"{name}s",
+        title,
         [_("Model"), _("AUC here"), _("p against Cai's rule"), _("AUC in the study")],
         rows,
         [
@@ -122,5 +141,5 @@ def _comparators(sheet: Sheet) -> list[Panel]:
     )
     return [
         table,
-        curves.roc_panel(sheet, "comparator_roc", _("ROC curves on the same patients"), drawn),
+        curves.roc_panel(sheet, f"{name}_roc", roc_title, drawn),
     ]

@@ -24,7 +24,7 @@ from scoring.forms import Section, helper_for
 def time_zones() -> list[tuple[str, str]]:
     # "Etc/GMT+8" is eight hours behind UTC, which nobody expects.
     places = (name for name in available_timezones() if "/" in name and name[:4] != "Etc/")
-    return [(name, name.replace("_", " ")) for name in [*sorted(places), "UTC"]]
+    return [(name, name.replace("_", " ")) for name in ["", *sorted(places), "UTC"]]
 
 
 class ClinicForm(forms.ModelForm):
@@ -86,10 +86,14 @@ def clinic_list(request: Request) -> HttpResponse:
 
 @method_decorator(requires(Can.ADMINISTER), name="dispatch")
 class NewClinic(FormPage):
+    request: Request
     title = _("Add a clinic")
     done = _("The clinic has been added.")
     form_class = ClinicForm
     back_url = reverse_lazy("clinics")
+
+    def get_initial(self) -> dict[str, Any]:
+        return {"time_zone": self.request.clinic and self.request.clinic.time_zone}
 
     def save(self, form: Any) -> str:
         form.save()

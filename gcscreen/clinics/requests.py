@@ -7,17 +7,19 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
+from django.shortcuts import redirect
 from django.utils import timezone
 
 from gcscreen.clinics.access import Actor, Can
 from gcscreen.clinics.models import Clinic
 
 View = Callable[..., HttpResponseBase]
+_NEED_NO_CLINIC = (Can.REPORT, Can.MANAGE, Can.ADMINISTER)
 
 
 class Request(HttpRequest):
     actor: Actor
-    # Where the user is working now. It is None only for a user who may see no patients.
+    # Where the user is working now. It is None if they may see no patients, or no clinic exists.
     clinic: Clinic
 
 
@@ -43,6 +45,8 @@ def requires(action: Can) -> Callable[[View], View]:
         def guarded(request: Request, *args: Any, **kwargs: Any) -> HttpResponseBase:
             if not request.actor.can_anywhere(action):
                 raise PermissionDenied
+            if request.clinic is None and action not in _NEED_NO_CLINIC:
+                return redirect("home")
             return view(request, *args, **kwargs)
 
         return guarded

@@ -45,3 +45,17 @@ def test_a_manager_changes_settings_but_never_the_code(sign_in, clinic):
 def test_a_bad_setting_is_refused(sign_in, field, value):
     page = sign_in("administrator").post(reverse("new_clinic"), LAKESIDE | {field: value})
     assert list(page.context["form"].errors) == [field]
+
+
+@pytest.mark.parametrize("url", ["/new/", "/results/", "/search/", "/worklists/urgent/"])
+def test_clinic_work_leads_to_adding_a_clinic_while_there_is_none(url, sign_in):
+    client = sign_in("administrator")
+    Clinic.objects.all().delete()
+    assert client.get(url, follow=True).request["PATH_INFO"] == reverse("getting_started")
+
+
+def test_a_time_zone_is_copied_from_the_working_clinic_and_never_guessed(sign_in, clinic):
+    client = sign_in("administrator")
+    assert f'<option value="{clinic.time_zone}" selected>' in client.get(reverse("new_clinic")).text
+    clinic.delete()
+    assert '<option value="" selected>' in client.get(reverse("new_clinic")).text

@@ -69,6 +69,7 @@ def test_from_the_first_link_to_a_nurse_at_work(page):
     page.get_by_role("link", name="Add a clinic").click()
     page.fill("[name=name]", "Riverside")
     page.fill("[name=code]", "R1")
+    page.select_option("[name=time_zone]", "Asia/Shanghai")
     press(page, "Save")
     page.get_by_role("link", name="Invite someone").click()
     page.fill("[name=name]", "Wang Fang")

@@ -40,7 +40,7 @@ def recovery_codes(request: Any) -> HttpResponse:
 class OwnPage(FormPage):
     request: Any
     form_class: Any = CurrentPasswordForm
-    back_url = reverse_lazy("my_account")
+    back_url: Any = reverse_lazy("my_account")
 
     def get_form_kwargs(self) -> dict[str, Any]:
         return super().get_form_kwargs() | {"request": self.request}
@@ -75,6 +75,8 @@ class SetUpApp(OwnPage):
         return super().get_form_kwargs() | {"device": self.device}
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        if not self.request.actor.roles:  # Nothing else opens until this is done.
+            self.back_url = ""
         return super().get_context_data(**kwargs) | {
             "picture": segno.make(self.device.config_url).svg_data_uri(scale=4, light="white"),
             "key": second_factor.key_to_type(self.device),

@@ -66,6 +66,8 @@ class Batch(models.Model):
     @property
     def can_be_confirmed(self) -> bool:
         has_work = any(self.counts.get(status) for status in ("new", "changed", "waiting"))
+        # Importing is what puts a refused alarm symptom on the clinic's list.
+        has_work = has_work or self.rows.filter(is_urgent=True).exists()
         is_checked = self.state == State.PREVIEW and bool(self.job and self.job.is_done)
         return has_work and is_checked and not self.has_open_questions
 

@@ -97,3 +97,14 @@ def test_only_what_still_waits_is_kept_for_long(url, sign_in):
     Batch.objects.update(at=timezone.now() - timedelta(days=31))
     retention.forget_old()
     assert (HeldRow.objects.get().values, Upload.objects.count()) == (STRAY, 0)
+
+
+def test_the_home_page_shows_waiting_rows_and_their_alarm_symptoms(url, other_clinic, sign_in):
+    home, alarm = reverse("home"), "alarm symptom that could not be stored: 1."
+    assert "need a person" not in sign_in("lab", other_clinic).get(home).text
+    client = sign_in("nurse")
+    page = client.get(home).text
+    assert "need a person: 1" in page
+    assert alarm not in page
+    HeldRow.objects.update(is_urgent=True)
+    assert alarm in client.get(home).text

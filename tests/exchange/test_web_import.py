@@ -155,3 +155,11 @@ def test_a_doubtful_encoding_is_asked_about(manager):
     press(manager, batch, "confirm", {"encoding": "gb18030"})
     press(manager, batch, "confirm")
     assert Screening.objects.get(patient__code="0").patient.name == "黄芳"
+
+
+def test_an_alarm_symptom_reaches_the_nurses_though_every_row_is_refused(sign_in):
+    lab = sign_in("lab")
+    batch = upload(lab, as_csv(P | {"symptoms": "dysphagia"}))
+    press(lab, batch, "confirm")
+    assert not Screening.objects.exists()
+    assert "alarm symptom that could not be stored: 1." in sign_in("nurse").get("/").text

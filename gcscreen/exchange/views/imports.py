@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.core.pages import FormPage
-from gcscreen.exchange import batches, habits, retention, tasks, waiting
+from gcscreen.exchange import batches, habits, retention, tasks
 from gcscreen.exchange.forms import MappingForm, UploadForm
 from gcscreen.exchange.models import DRAFTS, Batch, State, Upload
 from gcscreen.exchange.wording import STATUSES
@@ -43,7 +43,7 @@ class Imports(FormPage):
             **context,
             page=pages.get_page(self.request.GET.get("page")),
             is_file=is_file,
-            waiting=waiting.open_rows(self.request.actor).count(),
+            may_register=self.request.actor.can_anywhere(Can.REGISTER),
         )
 
     def save(self, form: UploadForm) -> str:

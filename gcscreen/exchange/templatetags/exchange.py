@@ -1,0 +1,15 @@
+from django import template
+from django.db.models import Count, Q
+
+from gcscreen.clinics.access import Actor
+from gcscreen.exchange.waiting import open_rows
+
+register = template.Library()
+
+
+@register.inclusion_tag("exchange/waiting_notice.html")
+def waiting_notice(actor: Actor) -> dict[str, int]:
+    """These rows belong to no screening, so no worklist shows them."""
+    return open_rows(actor).aggregate(
+        waiting=Count("pk"), urgent=Count("pk", filter=Q(is_urgent=True))
+    )

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db.models import Count, Q
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -61,7 +62,12 @@ def show_worklist(request: Request, name: str) -> HttpResponse:
     may_accept = name == "decision" and request.actor.can(Can.DECIDE, request.clinic.pk)
     is_routine = may_accept and "routine" in request.GET
     queue = _queue(name, request)
+    sizes = {}
     if may_accept:
+        sizes = queue.aggregate(
+            one_by_one=Count("id", filter=Q(routine=False)),
+            together=Count("id", filter=Q(routine=True)),
+        )
         queue = queue.filter(routine=is_routine)
     page = Paginator(queue, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
@@ -71,6 +77,7 @@ def show_worklist(request: Request, name: str) -> HttpResponse:
         "rows": _rows(request, page.object_list),
         "today": request.clinic.today(),
         "may_accept": may_accept,
+        "sizes": sizes,
         "selectable": is_routine,
         "may_export": request.actor.can(Can.EXPORT, request.clinic.pk),
     }

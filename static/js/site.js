@@ -49,3 +49,19 @@ document.addEventListener("keydown", (event) => {
     target.dispatchEvent(new Event("input", { bubbles: true }));
   }
 });
+
+// A patient who was opened from a worklist leads back to it, however many forms later.
+if (document.querySelector("[data-worklist]")) sessionStorage.worklist = location.href;
+else if (!document.querySelector(".banner, .letter")) sessionStorage.removeItem("worklist");
+const backToList = document.getElementById("back-to-list");
+if (backToList && sessionStorage.worklist) {
+  backToList.href = sessionStorage.worklist;
+  backToList.hidden = false;
+}
+
+// A run that comes back with errors shows its patients' names again.
+window.addEventListener("load", () => {
+  for (const input of document.querySelectorAll(".run [hx-post]:not([aria-invalid])")) {
+    if (input.value) input.dispatchEvent(new Event("change"));
+  }
+});

@@ -161,6 +161,13 @@ def test_the_clinician_is_told_when_a_correction_changes_what_was_decided(doctor
     assert lists_of(save(doctor, "acknowledge", screening)) == {"to_book"}
 
 
+def test_each_tab_of_decisions_gives_its_size(doctor, clinic):
+    screen(clinic, sex="female")
+    page = doctor.get(reverse("worklist", args=["decision"])).text
+    assert 'One by one <span class="tag">0</span>' in page
+    assert 'together <span class="tag">1</span>' in page
+
+
 def test_only_routine_results_of_your_own_clinic_are_accepted_in_bulk(doctor, clinic, other_clinic):
     routine = screen(clinic, sex="female")
     screen(clinic, patient_id="smoker", sex="female", smoking="yes")

@@ -88,7 +88,7 @@ def patients(request: Request) -> HttpResponse:
         "total": f"{page.paginator.count:,}",
         "scope": _scope(selection),
         "show_clinic": len(selection.clinics) > 1,
-        "may_export": all(actor.can(Can.EXPORT, clinic.pk) for clinic in selection.clinics),
+        "may_export": _may_export(request, selection),
         "list_query": query.urlencode(),
         "filters": urlencode(_filters(request), doseq=True),
     }
@@ -122,8 +122,13 @@ def _context(request: Request, names: list[str]) -> dict[str, Any]:
         "has_charts": any(panel.chart for *_, content in sections for panel in content.panels),
         "is_rounded": sheet.census.is_rounded,
         "scope": _scope(sheet.census.selection),
+        "may_export": not is_empty and _may_export(request, sheet.census.selection),
         "today": sheet.census.today,
     }
+
+
+def _may_export(request: Request, selection: Selection) -> bool:
+    return all(request.actor.can(Can.EXPORT, clinic.pk) for clinic in selection.clinics)
 
 
 def _filter_bar(request: Request) -> dict[str, Any]:

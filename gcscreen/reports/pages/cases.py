@@ -158,7 +158,9 @@ def _scored_low(sheet: Sheet) -> Panel:
     low = who.CANCERS & having(tier="low")
     labels = [*map(str, range(MEDIUM_FROM)), _("Not exact")]
     counts = [sheet.count(low & having(score=score)) for score in (*labels[:-1], "")]
-    bars = charts.bars(_("Cancers"), labels, counts, charts.TIER_COLOURS["low"])
+    # The last label crowds the others, so it is drawn only when someone has it.
+    end = None if counts[-1].number else -1
+    bars = charts.bars(_("Cancers"), labels[:end], counts[:end], charts.TIER_COLOURS["low"])
     return Panel(
         "scored_low",
         _("The cancers that scored low"),
@@ -166,6 +168,6 @@ def _scored_low(sheet: Sheet) -> Panel:
         [row(*cells) for cells in zip(labels, counts, strict=True)],
         defined(who.SCORED_LOW),
         _("The rule would not have referred these patients. Each is worth a review."),
-        charts.figure([bars], titled(_("Score"), **charts.NAMES, tickangle=0), charts.WHOLE),
+        charts.figure([bars], titled(_("Score"), **charts.NAMES), charts.WHOLE),
         is_folded=True,
     )

@@ -8,9 +8,9 @@ from gcscreen.exchange.labs.sent import Sent
 from gcscreen.patients.models import Patient
 from gcscreen.screening import store
 from gcscreen.screening.chart import Case, Chart
+from gcscreen.screening.guards import same
 from gcscreen.screening.matching import ANSWERS, FINDINGS, RESULTS, is_near
 from gcscreen.screening.models import Screening
-from scoring.fields import FIELDS
 from scoring.rules.assessment import is_alarming
 
 
@@ -106,9 +106,7 @@ class Past:
         return any(data["inputs"].get(self.name) == value for data in stamped if "inputs" in data)
 
     def _is_same(self, held: Held) -> bool:
-        return bool(held.value and self.value) and FIELDS[self.name].kind.same(
-            held.value, self.value
-        )
+        return bool(self.value) and same(self.name, held.value, self.value)
 
     def _is_own(self, held: Held) -> bool:
         return held.specimen == self.specimen

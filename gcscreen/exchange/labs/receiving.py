@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from gcscreen.clinics.access import Actor
 from gcscreen.clinics.models import Clinic
 from gcscreen.exchange import batches
-from gcscreen.exchange.labs.reconciling import Read, reconciled
+from gcscreen.exchange.labs.reconciling import Read, reconciled, with_ratio
 from gcscreen.exchange.labs.sent import Sent
 from gcscreen.exchange.models import HeldRow, State
 from gcscreen.screening.changes import Outcome, Status
@@ -43,13 +43,10 @@ def receive(actor: Actor, clinic: Clinic, sent: Sequence[Sent], source: str) -> 
     check_count(len(sent))
     reads = list(reconciled(clinic, sent))
     supersede_waiting(clinic, reads)
-    changes = [read.change for read in reads if read.change.values and not read.problems]
+    changes = [read.change for read in reads if read.is_storable]
     outcomes = iter(batches.store_records(actor, changes, source) if changes else ())
     _list_alarming(actor, clinic, reads, source)
-    return [
-        receipt_of(read, next(outcomes) if read.change.values and not read.problems else None)
-        for read in reads
-    ]
+    return [receipt_of(read, next(outcomes) if read.is_storable else None) for read in reads]
 
 
 def supersede_waiting(clinic: Clinic, reads: Iterable[Read]) -> None:
@@ -74,9 +71,7 @@ def _sample_of(values: Record) -> object:
 
 def _supersede(row: HeldRow, sent: Sent) -> None:
     amended = RESULTS.intersection(sent.amended, row.values)
-    if gone := {name for name in amended if row.values[name] != sent.values.get(name)}:
-        if not gone.isdisjoint(("pg1", "pg2")):
-            gone.add("pg_ratio")
+    if gone := with_ratio({name for name in amended if row.values[name] != sent.values.get(name)}):
         row.values = {name: value for name, value in row.values.items() if name not in gone}
         if RESULTS.isdisjoint(row.values):
             row.is_open, row.status = False, "discarded"

@@ -29,6 +29,10 @@ class Read(NamedTuple):
     notes: Sequence[str]
     sent: Sent
 
+    @property
+    def is_storable(self) -> bool:
+        return bool(self.change.values) and not self.problems
+
 
 def reconciled(clinic: Clinic, sent: Sequence[Sent]) -> Iterator[Read]:
     """One for each, after one of its own for any results that it withdraws."""
@@ -105,6 +109,9 @@ def _withdrawal(read: Read, candidates: list[tuple[Chart, Case]]) -> Read:
     if not holders:
         return _with(read, {})._replace(notes=[_("No screening holds the withdrawn result.")])
     case, names = holders.popitem()
-    if not names.isdisjoint(("pg1", "pg2")):
-        names.add("pg_ratio")
-    return _with(read, dict.fromkeys(sorted(names), ""), case)
+    return _with(read, dict.fromkeys(sorted(with_ratio(names)), ""), case)
+
+
+def with_ratio(gone: set[str]) -> set[str]:
+    """A printed ratio goes with either of its pepsinogens."""
+    return gone if gone.isdisjoint(("pg1", "pg2")) else gone | {"pg_ratio"}

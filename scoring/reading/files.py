@@ -21,7 +21,7 @@ from scoring.reading.rows import Row, add, alarms_in, settle_lists
 from scoring.tables import Table
 
 _SHOWN_CHARACTERS = 40
-_TOTALS = {"Total", "TOTAL", "total", "合计", "总计", "合計"}
+TOTALS = {"Total", "TOTAL", "total", "合计", "总计", "合計"}
 
 
 class Reading:
@@ -142,7 +142,7 @@ class Reading:
         sheet, above, header_row, headers = self.layout
         width = len(headers)
         for number, cells in islice(enumerate(self.table.rows(sheet), 1), above, None):
-            if any(map(str.strip, cells)) and cells != header_row and cells[0] not in _TOTALS:
+            if any(map(str.strip, cells)) and cells != header_row and cells[0] not in TOTALS:
                 yield number, cells if len(cells) >= width else cells + [""] * (width - len(cells))
 
     def _distinct_cells(self, index: int) -> set[str]:

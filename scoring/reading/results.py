@@ -7,7 +7,6 @@ from scoring.kinds import Choice, Result
 from scoring.options import ANTIBODY
 from scoring.problems import Problem
 from scoring.reading import numbers, questions, units
-from scoring.reading.headers import recognise
 from scoring.reading.markers import HP_ANTIBODY
 from scoring.reading.text import is_missing, tidy
 
@@ -17,14 +16,6 @@ _TITRE = re.compile(
     r"[<>=]* ?\d[\d.,]*(?![\d.,]*\+)[^(),;阴阳陰陽弱]*?(?= ?[(),;阴阳陰陽弱]| pos| neg|$)"
 )
 TESTS = (HP_ANTIBODY, *(name for name in names_in("blood", "research") if name != "specimen_id"))
-
-
-def read_result(test: str, result: str, unit: str = "") -> Record:
-    """A result under its test's name; empty if the test is not ours or was not done."""
-    header = recognise(test)
-    if header.target not in TESTS:
-        return {}
-    return read_value(header.target, result, units.agreed(header.unit, unit))
 
 
 def read_value(target: str, text: str, unit: str = "") -> Record:

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from scoring.fields import FIELDS
 from scoring.problems import Problem
+from scoring.reading import per_test
 from scoring.reading.headers import recognise, targets
 from scoring.reading.questions import Ambiguous
-from scoring.reading.results import read_result
 from scoring.reading.text import in_every_language
 from tests.paths import DATA
 
@@ -50,6 +50,14 @@ def test_every_field_is_known_by_its_name_and_labels():
         spellings = (name, name.upper(), *in_every_language(field.label))
         allowed = {name, "hp_antibody"} if name in ("hp_igg", "hp_status") else {name}
         assert {recognise(spelling).target for spelling in spellings} <= allowed
+
+
+def read_result(test, result, unit=""):
+    """As a file with a row per test reads it."""
+    cells = [test, result, unit]
+    tests = per_test.Tests(["test", "result", "unit"], {}, lambda: [(1, cells)])
+    column, cell = tests.column_and_cell(cells)
+    return dict(column[cell])
 
 
 @pytest.mark.parametrize("status", ["positive", "negative", "equivocal"])

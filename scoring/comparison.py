@@ -37,6 +37,14 @@ class Comparison(NamedTuple):
         return self.model.tier(self.span) if self.span else ""
 
     @property
+    def is_positive(self) -> bool | None:
+        return self.model.is_positive(self.span) if self.span else None
+
+    @property
+    def risk(self) -> Span | None:
+        return self.model.risk(self.span) if self.span and self.result else None
+
+    @property
     def result(self) -> str:
         """Blank where nothing can be said."""
         if self.model.kind == "groups":
@@ -51,9 +59,9 @@ class Comparison(NamedTuple):
         if not self.span or not self.result:
             return ""
         words = [str(TIERS.get(self.tier, self.tier))]
-        if (is_positive := self.model.is_positive(self.span)) is not None:
+        if (is_positive := self.is_positive) is not None:
             words.append(_("Above its threshold") if is_positive else _("Not above its threshold"))
-        if risk := self.model.risk(self.span):
+        if risk := self.risk:
             figures = {"risk": span_text(risk, ".1%"), "years": f"{self.model.horizon_years:g}"}
             words.append(_("%(risk)s in %(years)s years") % figures)
         return " · ".join(filter(None, words))

@@ -74,8 +74,8 @@ def comparators(facts: Facts, local: Sequence[Model]) -> list[answers.Comparator
             group=row.group or None,
             value=None if row.model.kind == "groups" else _span(row.span),
             tier=row.tier or None,
-            above_threshold=row.model.is_positive(row.span) if row.span else None,
-            risk=_span(row.model.risk(row.span)) if row.span and row.result else None,
+            above_threshold=row.is_positive,
+            risk=_span(row.risk),
             horizon_years=row.model.horizon_years,
         )
         for row in compare(facts, local)

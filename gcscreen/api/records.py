@@ -24,7 +24,7 @@ KINDS = {
     "Finding": (*_WHOSE, "screening_date", "specimen_id", *names_in("finding")),
     "Correction": tuple(name for name in FIELDS if name not in names_in("finding")),
 }
-_REASON = Text(200)
+REASON = Text(200)
 
 
 def read(content: Any, kind: str, clinic: Clinic, number: int = 1) -> Sent:
@@ -40,7 +40,7 @@ def read(content: Any, kind: str, clinic: Clinic, number: int = 1) -> Sent:
     for name, value in content.items():
         try:
             if name == "reason":
-                sent.reason = _REASON.parse(_text(name, value))
+                sent.reason = REASON.parse(_text(name, value))
             elif name == "corrects" and not isinstance(value, bool | None):
                 raise Problem(_("Must be true or false."))
             elif name != "corrects":
@@ -71,7 +71,7 @@ def _parsed(name: str, value: Any, allowed: Collection[str]) -> Record:
 
 
 def _text(name: str, value: Any) -> str:
-    kind = FIELDS[name].kind if name in FIELDS else _REASON
+    kind = FIELDS[name].kind if name in FIELDS else REASON
     if isinstance(value, bool) and isinstance(kind, Choice) and "yes" in kind.options:
         value = "yes" if value else "no"
     is_list = isinstance(value, list) and all(isinstance(each, str) for each in value)

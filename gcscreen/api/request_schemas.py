@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from gcscreen.api.records import KINDS
+from gcscreen.api.records import KINDS, REASON
 from gcscreen.exchange.labs.receiving import MAX_RECORDS
 from scoring.fields import FIELDS, Field
 from scoring.kinds import Choice, Choices, Day, Number, Result, Text
@@ -29,7 +29,7 @@ def many(name: str) -> Schema:
 
 def components() -> dict[str, Schema]:
     """In the active language."""
-    reason = {"type": "string", "title": _("Why it changed"), "maxLength": 200}
+    reason = {"type": "string", "title": _("Why it changed"), "maxLength": REASON.max_length}
     corrects = {"type": "boolean", "title": _("Replaces what was sent before")}
     erase = {"type": "array", "items": {"type": "string"}, "title": _("Fields to make not known")}
     objects: dict[str, Schema] = {

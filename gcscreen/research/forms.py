@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from scoring import options
 from scoring.fields import FIELDS
-from scoring.problems import Problem
+from scoring.forms import date_field
 
 
 class UploadForm(forms.Form):
@@ -14,14 +14,6 @@ class UploadForm(forms.Form):
         help_text=_("JSON, with at least one worked example. The example must reproduce."),
         widget=forms.FileInput({"accept": ".json"}),
     )
-
-
-class DayField(forms.CharField):
-    def to_python(self, value: Any) -> str | None:
-        try:
-            return FIELDS["screening_date"].parse(super().to_python(value) or "") or None
-        except Problem as problem:
-            raise forms.ValidationError(str(problem)) from problem
 
 
 def _p_value(label: Any, help_text: Any) -> forms.FloatField:
@@ -33,8 +25,8 @@ def _p_value(label: Any, help_text: Any) -> forms.FloatField:
 
 class FitForm(forms.Form):
     name = forms.CharField(label=_("Name of the rule"), max_length=100)
-    first = DayField(label=_("Screened from"), required=False, help_text=_("Blank for all."))
-    last = DayField(label=_("Screened to"), required=False, help_text=_("Blank for all."))
+    first = date_field(_("Screened from"), help_text=_("Blank for all."))
+    last = date_field(_("Screened to"), help_text=_("Blank for all."))
     outcome = forms.ChoiceField(label=_("Outcome"), required=False)
     validation = forms.ChoiceField(
         label=_("Validation"),
@@ -68,7 +60,7 @@ class FitForm(forms.Form):
         self.fields["outcome"].choices = outcomes  # type: ignore[attr-defined]
         self.fields["exclude"].choices = variables  # type: ignore[attr-defined]
 
-    def clean_last(self) -> str | None:
+    def clean_last(self) -> str:
         first, last = self.cleaned_data.get("first"), self.cleaned_data["last"]
         if first and last and first > last:
             raise forms.ValidationError(_("The first date is after the last."))

@@ -39,7 +39,7 @@ class Fits(FormPage):
             raise Problem(_("A rule is being derived already. Wait until it has finished."))
         options, user_id = dict(form.cleaned_data), self.request.actor.user_id
         assert user_id
-        period = {name: options.pop(name) for name in ("first", "last")}
+        period = {name: options.pop(name) or None for name in ("first", "last")}
         options["outcome"] = options["outcome"] or None
         fit = Fit.objects.create(options=options, started_by_id=user_id, **period)
         fit.job = enqueue(run_fit, user_id, fit_id=fit.pk)

@@ -111,6 +111,7 @@ _DECLARED = (
 # fmt: on
 
 FIELDS = {field.name: field for field in _DECLARED}
+IDENTIFYING = frozenset(field.name for field in _DECLARED if field.identifying)
 
 
 def names_in(*groups: Group) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """Cai's method on the stored screenings."""
 
+import sys
 from collections.abc import Iterator
 
 from django.db import transaction
@@ -10,11 +11,12 @@ from gcscreen.clinics.access import Can
 from gcscreen.jobs.models import Job
 from gcscreen.research.models import Fit
 from gcscreen.screening import store
+from gcscreen.screening.chart import Case
 from gcscreen.screening.course import Course
 from gcscreen.screening.profile import DIMENSIONS
 from gcscreen.screening.selection import Selection
 from scoring.development.progress import Progress
-from scoring.fields import FIELDS, Record
+from scoring.fields import IDENTIFYING, Record
 from scoring.problems import Problem
 
 CHUNK = 2000
@@ -22,7 +24,7 @@ CHUNK = 2000
 _WITHIN_RULE = ("refer_priority", "refer", "no_referral", "incomplete")
 _UNSCOPED = ("not_scoped", "pending")
 _SCOPED = tuple(set(DIMENSIONS["outcome"]) - {*_UNSCOPED, "known_cancer"})
-_LEFT_OUT = {"screening_date", *(name for name, field in FIELDS.items() if field.identifying)}
+_LEFT_OUT = IDENTIFYING | {"screening_date"}
 
 
 def run_fit(job: Job, fit_id: int) -> None:
@@ -39,10 +41,10 @@ def run_fit(job: Job, fit_id: int) -> None:
     fit = Fit.objects.get(pk=fit_id)
     selection = Selection(job.actor.clinics(Can.ADMINISTER), fit.first, fit.last)
     selection = selection.narrowed(recommendation=_WITHIN_RULE)
-    scoped = list(_scoped(selection, progress))
+    scoped = [pd.DataFrame(chunk) for chunk in _scoped(selection, progress) if chunk]
     if not scoped:
         raise Problem(_("No screening within the rule has a final finding in this period."))
-    table = pd.DataFrame([*scoped, *_unscoped(selection)])
+    table = pd.concat([*scoped, pd.DataFrame({"tier": _unscoped(selection)})], ignore_index=True)
     table["tier"] = table["tier"].replace("", UNDETERMINED)
     options = Options(**fit.options | {"exclude": tuple(fit.options["exclude"])})
     output = fit_points(table, options, progress)
@@ -52,22 +54,25 @@ def run_fit(job: Job, fit_id: int) -> None:
         job.finish()
 
 
-def _scoped(selection: Selection, progress: Progress) -> Iterator[Record]:
+def _scoped(selection: Selection, progress: Progress) -> Iterator[list[Record]]:
     found = selection.narrowed(outcome=_SCOPED).screenings().order_by("id")
     rows = list(found.values_list("id", "patient_id"))
     for start in range(0, len(rows), CHUNK):
         progress(_("Reading screenings"), start, len(rows))
         chunk = dict(rows[start : start + CHUNK])
-        for chart in store.load(set(chunk.values())):
-            for case in (case for case in chart.cases if case.id in chunk):
-                course = Course(case)
-                inputs = {name: case.inputs[name] for name in case.inputs if name not in _LEFT_OUT}
-                outcome = {"tier": case.assessment.tier, "finding": course.finding}
-                yield inputs | course.cancer | outcome
+        charts = store.load(set(chunk.values()))
+        yield [_row(case) for chart in charts for case in chart.cases if case.id in chunk]
 
 
-def _unscoped(selection: Selection) -> Iterator[Record]:
+def _row(case: Case) -> Record:
+    course = Course(case)
+    row = case.inputs | course.cancer | {"tier": case.assessment.tier, "finding": course.finding}
+    # Interned, or a large programme would hold each "yes" some millions of times.
+    return {name: sys.intern(text) for name, text in row.items() if name not in _LEFT_OUT}
+
+
+def _unscoped(selection: Selection) -> list[str]:
     """They give each tier's share scoped, for which their tier is all that is needed."""
     unscoped = selection.narrowed(outcome=_UNSCOPED).screenings()
-    for tier, count in unscoped.values_list("tier").annotate(Count("id")).order_by("tier"):
-        yield from [{"tier": tier}] * count
+    counts = unscoped.values_list("tier").annotate(Count("id")).order_by("tier")
+    return [tier for tier, count in counts for _each in range(count)]

@@ -31,7 +31,8 @@ def outcomes_of(screenings: pd.DataFrame, subtype: str | None) -> pd.DataFrame:
     cases = gastric & (known[SUBTYPES[subtype]] == subtype) if subtype else gastric
     controls = ~(gastric | unscoped | (known.finding == "oesophageal_cancer"))
     flags = [cases, controls, ~(cases | controls | unscoped), unscoped]
-    return pd.DataFrame({"tier": screenings["tier"], **dict(zip(OUTCOMES, flags, strict=True))})
+    tiers = screenings["tier"].astype("string")
+    return pd.DataFrame({"tier": tiers, **dict(zip(OUTCOMES, flags, strict=True))})
 
 
 def counts_of(cells: pd.DataFrame) -> Counts:

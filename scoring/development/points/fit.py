@@ -22,7 +22,8 @@ def fit_points(
     that decided who was scoped, `undetermined` if results were missing, or blank for someone
     outside the rule, who is left out.
     """
-    text = screenings.astype("string").fillna("")
+    # As categories, the copies that follow take a byte for a cell, not eight.
+    text = screenings.apply(lambda column: column.astype("string").fillna("").astype("category"))
     derivation = derive(text, options or Options(), progress)
     return Output(_result(derivation), model_file(derivation), report(derivation))
 

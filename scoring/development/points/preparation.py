@@ -84,4 +84,5 @@ def _levels_in_use(
     """Drops the levels that nobody is in, such as the oldest band in a workplace programme."""
     used = np.unique(levels[derives & (levels != UNKNOWN)])
     renumbered = np.where(np.isin(levels, used), np.searchsorted(used, levels), UNKNOWN)
-    return replace(variable, levels=tuple(variable.levels[n] for n in used)), renumbered
+    in_use = replace(variable, levels=tuple(variable.levels[n] for n in used))
+    return in_use, renumbered.astype(np.int8)

@@ -4,7 +4,7 @@ import pandas as pd
 from django.utils.translation import gettext as _
 
 from scoring.development.points.cohort import UNDETERMINED
-from scoring.fields import FIELDS, Record
+from scoring.fields import IDENTIFYING, Record
 from scoring.problems import Problem
 from scoring.reading.files import Reading
 from scoring.reading.flags import about_row
@@ -12,7 +12,6 @@ from scoring.records import inputs_of
 from scoring.rules.assessment import assess
 
 PROBLEMS_SHOWN = 10
-_IDENTIFYING = {name for name, field in FIELDS.items() if field.identifying}
 
 
 def read_screenings(reading: Reading) -> pd.DataFrame:
@@ -40,4 +39,4 @@ def _with_tier(inputs: Record) -> Record:
     assessment = assess(inputs)
     is_outside = assessment.recommendation in ("urgent", "clinician_review")
     tier = "" if is_outside else assessment.tier or UNDETERMINED
-    return {name: inputs[name] for name in inputs if name not in _IDENTIFYING} | {"tier": tier}
+    return {name: inputs[name] for name in inputs if name not in IDENTIFYING} | {"tier": tier}

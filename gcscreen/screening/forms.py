@@ -35,6 +35,7 @@ class IntakeForm(RecordForm):
         _MORE_DETAILS,
     )
     required = ("patient_id", "name", "screening_date", "consent", *declared.SAFETY, *declared.DIET)
+    starred = ("birth_date", "sex")  # Needed, though a resident ID can supply them.
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

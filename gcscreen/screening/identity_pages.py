@@ -95,6 +95,14 @@ class Consent(CasePage):
     )
     done = _("Saved.")
 
+    def get_form(self, form_class: Any = None) -> Any:
+        form = super().get_form(form_class)
+        withdrawn = self.chart.has_withdrawn
+        form.fields["consent"].help_text = (
+            _("At present: withdrawn.") if withdrawn else _("At present: not withdrawn.")
+        )
+        return form
+
     def save(self, form: Any) -> str:
         data = {
             "on": str(self.chart.clinic.today()),

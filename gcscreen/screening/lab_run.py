@@ -30,6 +30,7 @@ from scoring.rules.assessment import SAMPLE_QUESTIONS
 from scoring.rules.blood import BLOOD_JOINS_WITHIN_DAYS, has_blood
 
 ROWS, MOST_ROWS = 16, 96
+_SOUND = {"fasting": "yes", "g17_delayed": "no"}
 
 
 def find_screening(clinic: Clinic, identifier: str) -> int:
@@ -75,6 +76,9 @@ class RowForm(RecordForm):
             raise forms.ValidationError(str(problem)) from problem
 
     def clean(self) -> None:
+        if "rest_were_sound" in self.data:
+            for name, answer in _SOUND.items():
+                self.cleaned_data[name] = self.cleaned_data.get(name) or answer
         super().clean()
         if not self.errors and not has_blood(self.record):
             self.add_error("pg1", _("Enter a result, or clear the ID."))

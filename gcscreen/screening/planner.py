@@ -113,14 +113,13 @@ class _Planner:
 
     def _check(self, chart: Chart, case: Case | None, change: Change) -> None:
         values = change.values
-        needs = {
-            Can.REGISTER: not ANSWERS.isdisjoint(values),
-            Can.ENTER_RESULTS: True,
-            Can.ENTER_FINDINGS: bool(change.events) or not FINDINGS.isdisjoint(values),
-        }
-        for action, is_needed in needs.items():
-            if is_needed and not self.actor.can(action, change.clinic_id):
-                raise Problem(_("Your role at this clinic may not enter this."))
+        if not self.actor.can(
+            Can.ENTER_FINDINGS if change.events else Can.ENTER_RESULTS, change.clinic_id
+        ):
+            raise Problem(_("Your role at this clinic may not enter this."))
+        for action, fields in ((Can.REGISTER, ANSWERS), (Can.ENTER_FINDINGS, FINDINGS)):
+            if not self.actor.can(action, change.clinic_id) and (given := fields & values.keys()):
+                raise Problem(_("Your role at this clinic may not enter this."), min(given))
         if chart.events and chart.is_erased:
             raise Problem(_("This patient's details were erased."))
         if case in self.given and not change.corrects:

@@ -63,7 +63,7 @@ WORKLISTS = {
         (_NURSE, _CLINICIAN), lambda today: Q(step="booked", due__gte=today)),
     "missed": Worklist(
         STEPS["missed"], _("Did not come, or the appointment has passed with nothing recorded."),
-        (_NURSE,),
+        (_NURSE, _CLINICIAN),
         lambda today: Q(step__in=("missed", "booked")) & (Q(step="missed") | Q(due__lt=today))),
     "pathology": Worklist(
         STEPS["pathology"], _("Scoped, with the report or the histology still to enter."),

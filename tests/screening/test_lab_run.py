@@ -19,12 +19,13 @@ def key_in(sign_in, clinic):
             birth_date=born,
         )
 
-    def key_in(*rows):
+    def key_in(*rows, **for_the_run):
         cells = {
             f"form-{at}-{name}": value for at, row in enumerate(rows) for name, value in row.items()
         }
         return lab.post(
-            reverse("lab_run"), cells | {"form-TOTAL_FORMS": 16, "form-INITIAL_FORMS": 0}
+            reverse("lab_run"),
+            cells | for_the_run | {"form-TOTAL_FORMS": 16, "form-INITIAL_FORMS": 0},
         )
 
     return key_in
@@ -53,3 +54,13 @@ def test_one_bad_row_saves_none_and_keeps_the_typing(key_in, fault):
     assert "Row 2" in response.text
     assert 'name="form-0-g17" value="3.0"' in response.text
     assert scores() == [(8, 16), (8, 16)]
+
+
+def test_one_tick_answers_for_the_rows_that_say_nothing_else(key_in):
+    results = BLOOD | {"fasting": "", "g17_delayed": ""}
+    key_in(
+        results | {"identifier": "001"},
+        results | {"identifier": "002", "fasting": "no"},
+        rest_were_sound="on",
+    )
+    assert scores() == [(11, 11), (8, 12)]

@@ -13,7 +13,7 @@ from scoring.comparison import span_text
 from scoring.evaluation.figures import wilson
 from scoring.fields import FIELDS, Record
 from scoring.rules import blood
-from scoring.rules.assessment import REASONS_TO_REFER, Assessment
+from scoring.rules.assessment import OUTSIDE_THE_RULE, REASONS_TO_REFER, Assessment
 from scoring.rules.cai import CAI, HIGHEST_SCORE, OLDEST, YOUNGEST
 from scoring.rules.facts import exclusions_of, facts_of
 from scoring.rules.ranges import ANYTHING, INFINITY, Range
@@ -51,7 +51,7 @@ class Explanation:
     @property
     def is_indicative(self) -> bool:
         """Outside the study's population the score has no tier, and must not read as low risk."""
-        return self.assessment.recommendation in ("urgent", "clinician_review")
+        return self.assessment.recommendation in OUTSIDE_THE_RULE
 
     @property
     def is_settled_without_blood(self) -> bool:

@@ -40,6 +40,12 @@ class Clinic(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def kit(self) -> dict[str, str]:
+        """The inputs that this clinic's assay adds to a blood result."""
+        kit = {"other_kit": self.other_kit, "hp_cut_off": self.hp_cut_off}
+        return {name: str(value) for name, value in kit.items() if value not in ("", None)}
+
     def today(self) -> date:
         return timezone.localdate(timezone=ZoneInfo(self.time_zone))
 

@@ -11,7 +11,7 @@ from gcscreen.screening.chart import Case, standing
 from gcscreen.screening.course import Course
 from gcscreen.screening.pathway import Status
 from scoring import options
-from scoring.fields import FIELDS
+from scoring.fields import FIELDS, IDENTIFYING
 from scoring.kinds import Choice, Choices, Day, Kind, Number, Result, Text
 
 
@@ -83,8 +83,7 @@ def columns(identified: bool) -> dict[str, tuple[Any, Kind]]:
         **{name: (label, kind) for name, (label, kind, _value) in DERIVED.items()},
         **_OTHERS,
     }
-    identifying = {"history", *(name for name, field in FIELDS.items() if field.identifying)}
-    left_out = {"pseudonym"} if identified else identifying
+    left_out = {"pseudonym"} if identified else {"history", *IDENTIFYING}
     return {name: column for name, column in every.items() if name not in left_out}
 
 

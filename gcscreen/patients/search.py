@@ -16,7 +16,7 @@ def by_identifier(text: str, scope: Q) -> list[int]:
     lookups = [Q(code__in={text, text.upper()}), Q(national_id=text.upper())]
     if len(digits := phone_key(text)) >= SHORTEST_PHONE and not any(map(str.isalpha, text)):
         lookups.append(Q(phone_key=digits))
-    return [id for lookup in lookups for id in _ids(Patient.objects.filter(lookup, scope))]
+    return [id for lookup in lookups for id in surviving_ids(Patient.objects.filter(lookup, scope))]
 
 
 def by_name(text: str, scope: Q, limit: int) -> list[int]:
@@ -29,7 +29,7 @@ def by_name(text: str, scope: Q, limit: int) -> list[int]:
             # Characters that sound the same are other names, but a pinyin spelling may be this one.
             spelled = Q(**{column: key}, name__regex=r"^[ -~]+$")
             matches = matches.filter(Q(name__startswith=text.replace(" ", "")) | spelled)
-        found += _ids(matches.order_by(column)[:limit])
+        found += surviving_ids(matches.order_by(column)[:limit])
     return found
 
 
@@ -46,5 +46,6 @@ def likely_duplicates(details: Record, clinic_ids: list[int]) -> list[Patient]:
     return [patient for patient in candidates if patient.clinic_id in clinic_ids]
 
 
-def _ids(patients: QuerySet[Patient]) -> list[int]:
+def surviving_ids(patients: QuerySet[Patient]) -> list[int]:
+    """Their IDs, or those of the records that they were merged into."""
     return [survivor or id for id, survivor in patients.values_list("id", "merged_into")]

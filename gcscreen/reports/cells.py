@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from gcscreen.screening.profile import DIMENSIONS
+from gcscreen.screening.dimensions import DIMENSIONS
 from gcscreen.screening.tally import TOPICS, Integers, shape_of
 from scoring.evaluation.counts import Flags
 

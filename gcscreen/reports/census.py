@@ -12,7 +12,7 @@ from gcscreen.reports import small_counts
 from gcscreen.reports.cells import Cells
 from gcscreen.reports.counting import Counter
 from gcscreen.reports.groups import Group
-from gcscreen.screening.profile import DIMENSIONS
+from gcscreen.screening.dimensions import DIMENSIONS
 from gcscreen.screening.selection import Selection
 from gcscreen.screening.tally import Integers
 from scoring.evaluation import Reason, Withheld

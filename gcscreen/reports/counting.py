@@ -13,8 +13,8 @@ from django.db.models.functions import Cast, Substr
 from gcscreen.reports import periods
 from gcscreen.reports.cells import Cells, Piece
 from gcscreen.screening import tally
+from gcscreen.screening.dimensions import DIMENSIONS
 from gcscreen.screening.models import Screening, Tally
-from gcscreen.screening.profile import DIMENSIONS
 from gcscreen.screening.selection import Selection, unindexed
 
 # A clinic, a month, and the profiles of its screenings run together.

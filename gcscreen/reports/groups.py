@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from gcscreen.screening.profile import DIMENSIONS
+from gcscreen.screening.dimensions import DIMENSIONS
 from gcscreen.screening.selection import UNKNOWN, Selection
 
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
 from gcscreen.reports.groups import Group, having, known, other_than
-from scoring.rules.assessment import FOR_GASTROSCOPY
+from scoring.rules.assessment import FOR_GASTROSCOPY, OUTSIDE_THE_RULE
 from scoring.rules.findings import UPTAKE_AFTER_DAYS
 
 if TYPE_CHECKING:
@@ -18,8 +18,8 @@ PATHOLOGY_OVERDUE_DAYS = 14
 SCREENED = Group()
 TIERED = known("tier")
 EXACT_SCORE = known("score")
-UNDETERMINED = having(tier="") & other_than("recommendation", "urgent", "clinician_review")
-OUTSIDE_RULE = having(tier="", recommendation=("urgent", "clinician_review"))
+UNDETERMINED = having(tier="") & other_than("recommendation", *OUTSIDE_THE_RULE)
+OUTSIDE_RULE = having(tier="", recommendation=OUTSIDE_THE_RULE)
 RECOMMENDED = having(recommendation=FOR_GASTROSCOPY)
 SETTLED = having(recommendation=(*FOR_GASTROSCOPY, "no_referral"))
 REFERRED = having(referred="yes")
@@ -30,7 +30,6 @@ ATTENDED = other_than("outcome", "not_scoped")
 UNVERIFIED = having(outcome=("not_scoped", "pending"))
 SCOPED = other_than("outcome", "not_scoped", "pending")
 CANCERS = having(outcome="cancer")
-HIGH_GRADE = having(outcome="high_grade")
 DIAGNOSED = having(outcome=("cancer", "high_grade"))
 TREATED = DIAGNOSED & having(treated="yes")
 FREE_OF_CANCER = having(outcome=("no_cancer", "high_grade"))

@@ -13,7 +13,7 @@ from gcscreen.research.models import Fit
 from gcscreen.screening import store
 from gcscreen.screening.chart import Case
 from gcscreen.screening.course import Course
-from gcscreen.screening.profile import DIMENSIONS
+from gcscreen.screening.dimensions import DIMENSIONS
 from gcscreen.screening.selection import Selection
 from scoring.development.progress import Progress
 from scoring.fields import IDENTIFYING, Record

@@ -126,14 +126,8 @@ def _inputs(
 
 def _note_kit(chart: Chart, inputs: Record, values: Record) -> None:
     """The kit is stored with the results, so that changing it later rescores nobody."""
-    clinic = chart.clinic
-    has_cut_off = clinic.hp_cut_off is not None and "hp_igg_other" in inputs
-    kit = {
-        "other_kit": clinic.other_kit,
-        "hp_cut_off": str(clinic.hp_cut_off) if has_cut_off else "",
-    }
-    for name, value in kit.items():
-        if value and name not in values:
+    for name, value in chart.clinic.kit.items():
+        if name not in values and (name == "other_kit" or "hp_igg_other" in inputs):
             inputs[name] = value
 
 

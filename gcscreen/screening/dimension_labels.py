@@ -8,7 +8,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from gcscreen.screening import labels
-from gcscreen.screening.profile import DIMENSIONS, MARKER_LIMITS, RANKED, WAIT_DAYS
+from gcscreen.screening.dimensions import DIMENSIONS, MARKER_LIMITS, RANKED, WAIT_DAYS
 from gcscreen.screening.selection import Selection
 from gcscreen.screening.worklists import WORKLISTS
 from scoring import options
@@ -70,6 +70,10 @@ def _own(dimension: str) -> tuple[Any, Words] | None:
         "treated": lambda: (_("Treated"), options.YES_NO),
         "gastroscopy_wait": lambda: (_("Days from referral to gastroscopy"), _waits()),
         "pathology_wait": lambda: (_("Days from gastroscopy to pathology"), _waits()),
+        "compared": lambda: (
+            _("Models with an exact result"),
+            {"routine": _("The usual ones"), "all": _("All")},
+        ),
         "blood": lambda: (_("Blood results"), _blood()),
         "safety_asked": lambda: (_("Safety questions asked"), options.YES_NO),
         "pg_ratio_points": lambda: _by_points("pg_ratio", "≥ {0}|< {0}", cai.RATIO_CUT_OFF),

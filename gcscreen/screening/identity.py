@@ -16,14 +16,13 @@ from gcscreen.screening.chart import Case, Chart
 from gcscreen.screening.course import Course
 from gcscreen.screening.guards import IDENTITY
 from gcscreen.screening.models import Entry, Screening
-from scoring.fields import FIELDS, Record
+from scoring.fields import FIELDS, IDENTIFYING, Record
 from scoring.problems import Problem
 from scoring.records import check_blood
 
 # Sent in the erasure's transaction with `chart` as it was, for apps that hold copies.
 patient_erased = Signal()
 
-_IDENTIFYING = {name for name, field in FIELDS.items() if field.identifying}
 _LISTS = ("symptoms", "exclusions")
 
 
@@ -124,4 +123,4 @@ def _forget_drafts(chart: Chart) -> None:
 
 
 def _anonymous(record: Record) -> Record:
-    return {name: value for name, value in record.items() if name not in _IDENTIFYING}
+    return {name: value for name, value in record.items() if name not in IDENTIFYING}

@@ -18,6 +18,7 @@ from gcscreen.clinics.models import Clinic
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.core.pages import FormPage
 from gcscreen.patients.models import Patient
+from gcscreen.patients.search import surviving_ids
 from gcscreen.screening.changes import Change
 from gcscreen.screening.listing import listed
 from gcscreen.screening.models import Screening
@@ -35,10 +36,8 @@ _SOUND = {"fasting": "yes", "g17_delayed": "no"}
 
 def find_screening(clinic: Clinic, identifier: str) -> int:
     """The one recent screening with this patient ID or specimen ID."""
-    holders = Patient.objects.filter(clinic=clinic, code=identifier).values_list(
-        "id", "merged_into"
-    )
-    named = Q(patient__in=[survivor or id for id, survivor in holders]) | Q(specimen_id=identifier)
+    holders = surviving_ids(Patient.objects.filter(clinic=clinic, code=identifier))
+    named = Q(patient__in=holders) | Q(specimen_id=identifier)
     earliest = clinic.today() - timedelta(BLOOD_JOINS_WITHIN_DAYS)
     candidates = Screening.objects.filter(named).values_list("id", "clinic_id", "date")
     found = [id for id, clinic_id, day in candidates if clinic_id == clinic.pk and day >= earliest]

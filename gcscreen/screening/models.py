@@ -75,7 +75,7 @@ class Entry(models.Model):
 class Tally(models.Model):
     """Counts of one topic for a clinic's month or year. Rows with the same key add up."""
 
-    topic = models.CharField(max_length=20)
+    topic = models.CharField(max_length=64)
     yearly = models.BooleanField()
     clinic_id = models.BigIntegerField()
     month = models.IntegerField()  # Months since January of year 0; a year's first, if yearly.

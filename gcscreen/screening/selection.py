@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 
 from gcscreen.clinics.access import Actor, Can
 from gcscreen.clinics.models import Clinic
+from gcscreen.screening.dimensions import CHARACTERS, DIMENSIONS
 from gcscreen.screening.models import Screening
-from gcscreen.screening.profile import CHARACTERS, DIMENSIONS
 from gcscreen.screening.worklists import WORKLISTS
 from scoring.fields import FIELDS
 from scoring.problems import Problem

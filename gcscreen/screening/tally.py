@@ -14,8 +14,7 @@ from django.db import transaction
 from numpy.typing import NDArray
 
 from gcscreen.core.rows import Rows, put
-from gcscreen.screening.models import Tally
-from gcscreen.screening.profile import (
+from gcscreen.screening.dimensions import (
     DIMENSIONS,
     FIRST_CHARACTER,
     FOODS,
@@ -24,6 +23,7 @@ from gcscreen.screening.profile import (
     RANKED,
     SCORED_FOODS,
 )
+from gcscreen.screening.models import Tally
 
 Integers = NDArray[np.int64]
 FILTERS = ("sex", "age_band")
@@ -39,7 +39,8 @@ TOPICS = {
         "waits": ("recommendation", "gastroscopy_wait", "pathology_wait"),
         "quality": ("blood", "safety_asked", "hp_status", "g17"),
         "pepsinogens": ("pg1", "pg2"),
-        "comparators": ("tier", "score", "outcome", *RANKED),
+        # A topic for each, because cells for all models together would soon outgrow their bits.
+        **{name: ("tier", "score", "outcome", "compared", name) for name in RANKED},
         "factors": ("tier", "outcome", "hp_status", *POINTS, *SCORED_FOODS),
         "habits": ("tier", "outcome", *HABITS, *FOODS[:2]),
         "foods": ("tier", "outcome", *FOODS[2:]),

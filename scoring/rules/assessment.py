@@ -18,6 +18,8 @@ RECOMMENDATIONS = (
     "urgent", "refer_priority", "refer", "clinician_review", "incomplete", "no_referral"
 )  # fmt: skip
 FOR_GASTROSCOPY = RECOMMENDATIONS[:3]
+# These have no tier, whatever the score.
+OUTSIDE_THE_RULE = ("urgent", "clinician_review")
 SAFETY_QUESTIONS = frozenset({"symptoms", "exclusions", "acid_suppressant"})
 SAMPLE_QUESTIONS = frozenset({"fasting", "g17_delayed"})
 _UNSCORED_WARNINGS = ("family_history", "smoking", "earlier_concern")

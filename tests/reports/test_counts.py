@@ -20,7 +20,7 @@ from gcscreen.reports.lists import ScreeningIds
 from gcscreen.reports.pages import PAGES
 from gcscreen.reports.periods import first_day, last_day, split
 from gcscreen.screening.dimension_labels import words_for
-from gcscreen.screening.profile import DIMENSIONS
+from gcscreen.screening.dimensions import DIMENSIONS
 from gcscreen.screening.selection import Selection
 from tests.people import SYSTEM
 from tests.reports.reading import links, page_text, signed_in, table

@@ -14,6 +14,5 @@ def test_murphy_is_compared_only_on_patients_with_its_antibodies(sign_in, clinic
     client = sign_in("clinician")
     assert MURPHY not in keyed(table(client, "subgroups", "comparators"))
     assert (
-        float(keyed(table(client, "subgroups", "research_comparators"))[MURPHY]["AUC here"])
-        == 0.875
+        float(keyed(table(client, "subgroups", "further_comparators"))[MURPHY]["AUC here"]) == 0.875
     )

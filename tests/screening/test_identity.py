@@ -3,9 +3,9 @@ from django.apps import apps
 from django.urls import reverse
 
 from gcscreen.accounts.models import Draft
+from gcscreen.screening.dimensions import CHARACTERS, DIMENSIONS
 from gcscreen.screening.identity import merge
 from gcscreen.screening.models import Screening
-from gcscreen.screening.profile import CHARACTERS, DIMENSIONS
 from gcscreen.screening.rebuild import counts_are_right
 from scoring.problems import Problem
 from tests.forms import confirmed, save, send

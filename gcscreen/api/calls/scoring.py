@@ -10,7 +10,6 @@ from gcscreen.api.request_schemas import many, one, takes
 from gcscreen.api.requests import Call, json_list, json_object, respond
 from gcscreen.clinics.models import Clinic
 from gcscreen.research.local import local_models
-from scoring.fields import Record
 from scoring.problems import Problem
 from scoring.records import inputs_of
 from scoring.rules.assessment import assess
@@ -53,7 +52,7 @@ def _scored(content: Any, clinic: Clinic, local: list[Model]) -> Scored:
     patient_id = sent.values.get("patient_id")
     if not sent.problems:
         try:
-            inputs = inputs_of(sent.values) | _kit(clinic)
+            inputs = inputs_of(sent.values) | clinic.kit
         except Problem as problem:
             sent.problems.append(problem)
         else:
@@ -65,8 +64,3 @@ def _scored(content: Any, clinic: Clinic, local: list[Model]) -> Scored:
             )
     problems = describing.faults((each.field, str(each)) for each in sent.problems)
     return Scored(**describing.unassessed(sent.values), patient_id=patient_id, problems=problems)
-
-
-def _kit(clinic: Clinic) -> Record:
-    kit = {"other_kit": clinic.other_kit, "hp_cut_off": clinic.hp_cut_off}
-    return {name: str(value) for name, value in kit.items() if value not in ("", None)}

@@ -16,6 +16,7 @@ from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Can
 from gcscreen.exchange.labs.receiving import check_count
 from gcscreen.patients.models import Patient
+from gcscreen.patients.search import surviving_ids
 from gcscreen.screening.listing import listed
 from gcscreen.screening.lookup import open_case
 from gcscreen.screening.models import Screening
@@ -66,8 +67,7 @@ def search_screenings(request: Call) -> HttpResponse:
     if asked or not all(each.isascii() and each.isdecimal() and len(each) < 19 for each in ids):
         raise Problem(_("Send lists called ids, patient_ids or specimen_ids."))
     check_count(len(ids + codes + specimens))
-    patients = Patient.objects.filter(clinic=request.clinic, code__in=codes)
-    people = [merged or id for id, merged in patients.values_list("id", "merged_into")]
+    people = surviving_ids(Patient.objects.filter(clinic=request.clinic, code__in=codes))
     found = Screening.objects.filter(
         Q(id__in=ids) | Q(patient__in=people) | Q(specimen_id__in=specimens)
     )

@@ -13,7 +13,7 @@ from gcscreen.reports.panels import Panel, defined, heading, row
 from gcscreen.reports.sheet import Sheet
 from gcscreen.reports.values import BLANK
 from gcscreen.screening import labels
-from gcscreen.screening.profile import DIMENSIONS
+from gcscreen.screening.dimensions import DIMENSIONS
 from scoring.options import RECOMMENDATIONS
 
 

@@ -1,14 +1,10 @@
 """The rule in subgroups, and the paper's Table 5."""
 
-from collections.abc import Iterable
-from functools import reduce
-from operator import and_
-
 from django.utils.translation import gettext as _
 
 from gcscreen.reports import indicators as who
 from gcscreen.reports.census import HIDDEN
-from gcscreen.reports.groups import Group, having, known
+from gcscreen.reports.groups import Group, having
 from gcscreen.reports.pages import curves
 from gcscreen.reports.pages.validation import caveats, in_study
 from gcscreen.reports.panels import Content, Panel, heading, row
@@ -16,9 +12,8 @@ from gcscreen.reports.performance import outcomes, scored
 from gcscreen.reports.sheet import Sheet
 from gcscreen.reports.values import BLANK, Value
 from gcscreen.screening.dimension_labels import words_for
-from gcscreen.screening.profile import RANKED
+from gcscreen.screening.dimensions import RANKED, ROUTINE
 from scoring.evaluation import Estimate, compare_paired
-from scoring.fields import names_in
 from scoring.rules.cai import AGE_BANDS, CAI
 from scoring.rules.model import Model
 from scoring.rules.study_tables import COMPARATOR_AUCS
@@ -28,26 +23,18 @@ _CANCERS = {
     "cancer_site": ("junctional", "non_junctional"),
     "lauren_type": ("intestinal", "diffuse"),
 }
-# Few patients have these assays, so asking for them would leave nobody to compare the rest on.
-_RESEARCH = {
-    name
-    for name, model in RANKED.items()
-    if any(term.input in names_in("research") for term in model.terms)
-}
 
 
 def content(sheet: Sheet) -> Content:
-    routine = {name: model for name, model in RANKED.items() if name not in _RESEARCH}
+    usual, fuller = (
+        who.EXACT_SCORE & having(compared=each) for each in (("routine", "all"), "all")
+    )
     titles = _("Other models (the paper's Table 5)"), _("ROC curves on the same patients")
-    panels = [_subgroups(sheet), *_comparators(sheet, routine, "comparator", *titles)]
-    if sheet.census.count(_with_results_of(RANKED)):
-        titles = _("Models on patients with research assays"), _("ROC curves with research assays")
-        panels += _comparators(sheet, RANKED, "research_comparator", *titles)
+    panels = [_subgroups(sheet), *_comparators(sheet, ROUTINE, usual, "comparator", titles)]
+    if sheet.census.count(fuller):
+        titles = _("Models that need further inputs"), _("ROC curves with the further inputs")
+        panels += _comparators(sheet, RANKED, fuller, "further_comparator", titles)
     return Content(panels=panels, warnings=caveats(sheet))
-
-
-def _with_results_of(models: Iterable[str]) -> Group:
-    return reduce(and_, map(known, models), who.EXACT_SCORE)
 
 
 def _subgroups(sheet: Sheet) -> Panel:
@@ -96,9 +83,10 @@ def _figures(sheet: Sheet, among: Group, kind: Group) -> list[Value]:
 
 
 def _comparators(
-    sheet: Sheet, models: dict[str, Model], name: str, title: str, roc_title: str
+    sheet: Sheet, models: dict[str, Model], compared: Group, name: str, titles: tuple[str, str]
 ) -> list[Panel]:
-    census, compared, rows, drawn = sheet.census, _with_results_of(models), [], {}
+    census, rows, drawn = sheet.census, [], {}
+    title, roc_title = titles
     printed = {key: Estimate(*figures) for key, figures in COMPARATOR_AUCS.items()} | {
         "score": in_study()[1]["auc"]
     }

@@ -150,7 +150,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("topic", models.CharField(max_length=20)),
+                ("topic", models.CharField(max_length=64)),
                 ("yearly", models.BooleanField()),
                 ("clinic_id", models.BigIntegerField()),
                 ("month", models.IntegerField()),

@@ -9,7 +9,7 @@ from scoring.problems import Problem
 from scoring.reading.files import Reading
 from scoring.reading.flags import about_row
 from scoring.records import inputs_of
-from scoring.rules.assessment import assess
+from scoring.rules.assessment import OUTSIDE_THE_RULE, assess
 
 PROBLEMS_SHOWN = 10
 
@@ -37,6 +37,6 @@ def read_screenings(reading: Reading) -> pd.DataFrame:
 
 def _with_tier(inputs: Record) -> Record:
     assessment = assess(inputs)
-    is_outside = assessment.recommendation in ("urgent", "clinician_review")
+    is_outside = assessment.recommendation in OUTSIDE_THE_RULE
     tier = "" if is_outside else assessment.tier or UNDETERMINED
     return {name: inputs[name] for name in inputs if name not in IDENTIFYING} | {"tier": tier}

@@ -51,7 +51,11 @@ class Screening(models.Model):
             models.Index(fields=["clinic"], name="screening_changed", condition=Q(changed=True)),
             where_known("screening_by_specimen", "specimen_id"),
             where_known("screening_unit", "unit"),
-            where_known("screening_calls", "next_call", "clinic"),
+            models.Index(
+                fields=["clinic", "next_call"],
+                name="screening_calls",
+                condition=Q(next_call__isnull=False),
+            ),
             where_known("screening_referred", "referred_on", "clinic", "date", "profile"),
         ]
 

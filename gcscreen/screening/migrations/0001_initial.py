@@ -197,7 +197,7 @@ class Migration(migrations.Migration):
             model_name="screening",
             index=models.Index(
                 condition=models.Q(("next_call__isnull", False)),
-                fields=["next_call", "clinic"],
+                fields=["clinic", "next_call"],
                 name="screening_calls",
             ),
         ),

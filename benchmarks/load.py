@@ -29,6 +29,7 @@ LONGEST_SECONDS = 1800
 FINDING = ("search by ID", "search by phone", "search by name", "worklist")
 ALONE_MS = dict.fromkeys(FINDING, 50) | {"save": 100}
 LOADED_MS = 250
+RECOUNT = "gcscreen.screening.rebuild.counts_are_right"
 LONGEST_WAIT_MS = {"sqlite": 5000, "postgresql": 1000}
 
 
@@ -64,7 +65,7 @@ def run(
         met = {
             "no error": not any(phase.errors for phase in phases.values()),
             "no lost write": found >= set(saved) and total == size + import_rows + len(saved),
-            "counts equal a recount": site.call("gcscreen.screening.rebuild.counts_are_right"),
+            "counts equal a recount": site.call(RECOUNT),
             "alone": all(alone.p95(kind) < limit for kind, limit in ALONE_MS.items()),
             "loaded": all(loaded.p95(kind) < LOADED_MS for kind in ALONE_MS),
             "importing": max(importing.milliseconds["save"]) < LONGEST_WAIT_MS[database],
@@ -87,6 +88,7 @@ def _site(database: str, screenings: int, backup: Path | None) -> Iterator[Site]
         url = stack.enter_context(postgres.cluster()).new_database() if is_shared else ""
         site = Site(folder / "site", url)
         site.run("restore", backup.resolve())
+        assert site.call(RECOUNT), "The counts are wrong before any load"
         yield site
 
 

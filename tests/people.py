@@ -9,7 +9,15 @@ from gcscreen.screening.models import Screening
 from gcscreen.screening.service import submit_one
 
 PASSWORD = "a long test passphrase"
-SYSTEM = Actor.of(None)
+
+
+class LastingActor(Actor):
+    """An Actor remembers its clinics, and this one outlives each test's database."""
+
+    _own_clinics = property(Actor._own_clinics.func)
+
+
+SYSTEM = LastingActor.of(None)
 QUESTIONNAIRE = {
     "patient_id": "001",
     "name": "Zhang Wei",

@@ -37,13 +37,14 @@ def candidates(row: HeldRow, query: str = "") -> list[int]:
     code, name, specimen = (
         query or row.values.get(field, "") for field in ("patient_id", "name", "specimen_id")
     )
-    screenings = Screening.objects.filter(clinic=row.clinic_id).order_by("-date")
     here = Q(clinic=row.clinic_id)
     patient_ids = (by_identifier(code, here) if code else []) + by_name(name, here, MAX_CANDIDATES)
-    found = list(screenings.filter(patient__in=patient_ids)[:MAX_CANDIDATES])
-    if specimen:
-        found += screenings.filter(specimen_id=specimen)[:MAX_CANDIDATES]
-    return list(dict.fromkeys(screening.pk for screening in found))
+    found = []
+    for resembling in (Q(patient__in=patient_ids), Q(specimen_id=specimen)):
+        # Asked for the clinic too, SQLite would walk through all of that clinic's screenings.
+        held = Screening.objects.filter(resembling).order_by("-date").values_list("id", "clinic")
+        found += [id for id, clinic_id in held if clinic_id == row.clinic_id][:MAX_CANDIDATES]
+    return list(dict.fromkeys(found))
 
 
 def differences(row: HeldRow, patient: Patient) -> list[str]:

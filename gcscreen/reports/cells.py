@@ -12,8 +12,6 @@ from gcscreen.screening.dimensions import DIMENSIONS
 from gcscreen.screening.tally import TOPICS, Integers, shape_of
 from scoring.evaluation.counts import Flags
 
-# A hash table sized for every pair would not fit the processor's cache.
-_USUAL_CELLS = 4096
 Where = Mapping[str, tuple[str, ...]]
 
 
@@ -37,7 +35,7 @@ class Cells:
         nothing = Piece(*np.zeros((len(Piece._fields), 0), np.int64))
         whole = Piece(*map(np.concatenate, zip(nothing, *pieces, strict=True)))
         self.clinics, self.months = whole.clinics, whole.months
-        columns, distinct = pd.factorize(whole.cells, size_hint=_USUAL_CELLS)
+        columns, distinct = pd.factorize(whole.cells)
         starts = np.append(0, whole.lengths.cumsum())
         self._table = csr_array((whole.counts, columns, starts), (len(self.clinics), len(distinct)))
         # For each distinct cell, the index of its value in each dimension.

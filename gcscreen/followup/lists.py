@@ -22,7 +22,7 @@ from gcscreen.screening.questionnaires import to_confirm
 from gcscreen.screening.worklists import QUEUE_ORDER, WORKLISTS, counts, worklist
 
 ON_HOME_PAGE = 8
-MOST_AT_ONCE = 500
+MOST_AT_ONCE = 100
 
 
 def home(request: Request) -> HttpResponse:
@@ -69,7 +69,9 @@ def show_worklist(request: Request, name: str) -> HttpResponse:
             together=Count("id", filter=Q(routine=True)),
         )
         queue = queue.filter(routine=is_routine)
-    page = Paginator(queue, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = Paginator(queue, MOST_AT_ONCE if is_routine else PAGE_SIZE).get_page(
+        request.GET.get("page")
+    )
     context = {
         "name": name,
         "worklist": WORKLISTS[name],

@@ -69,19 +69,20 @@ class Counter:
         if selection.worklist or selection.waiting_since or not is_tallied:
             return Cells(topic, [_piece(topic, _by_month(selection.screenings()))], {})
         years, months, days = periods.split(selection.first, selection.last, use_years=not monthly)
-        pieces = [self._tallied(topic, True, years)] if years else []
-        pieces += [self._tallied(topic, False, span) for span in months]
+        pieces = [self._tallied(topic, True, years, +1)] if years else []
+        pieces += [self._tallied(topic, False, *span) for span in months]
         pieces += [self._counted_days(topic, *run) for run in days]
         if referred_by:
             pieces.append(_piece(topic, self._referred_later(selection), sign=-1))
         return Cells(topic, pieces, selection.where)
 
-    def _read_tallies(self, topic: str, yearly: bool, months: range) -> Piece:
+    def _read_tallies(self, topic: str, yearly: bool, months: range, sign: int) -> Piece:
         # `yearly=True` would compile to a bare column, for which SQLite gives up on the index.
         kept = Tally.objects.filter(topic=topic, yearly__in=[yearly], clinic_id__in=self._ids)
         kept = kept.filter(month__gte=months.start, month__lt=months.stop)
         rows: list[tuple] = list(kept.values_list("clinic_id", "month", "cells"))
-        return Piece(*_places(rows), *tally.unpacked(row[2] for row in rows))
+        cells, counts, lengths = tally.unpacked(row[2] for row in rows)
+        return Piece(*_places(rows), cells, sign * counts, lengths)
 
     def _count_days(self, topic: str, first: date, last: date, sign: int) -> Piece:
         return _piece(topic, self._days(first, last), sign)

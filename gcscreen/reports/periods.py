@@ -12,11 +12,11 @@ _DAY, _HALF_MONTH = timedelta(1), 15
 class Periods(NamedTuple):
     """Years and months are ranges of month numbers.
 
-    Each run of odd days lies within one month, and is to be added (+1) or taken away (-1).
+    Odd months and days are to be added (+1) or taken away (-1). A run of days is within a month.
     """
 
     years: range
-    months: list[range]
+    months: list[tuple[range, int]]
     days: list[tuple[date, date, int]]
 
 
@@ -45,9 +45,11 @@ def split(first: date | None, last: date | None, use_years: bool = True) -> Peri
         days.append((first_day(stop), last, +1))
     elif last < last_day(stop - 1):
         days.append((last + _DAY, last_day(stop - 1), -1))
-    years = range(start + -start % 12, stop - stop % 12)
+    # Likewise for years.
+    years = range(*((edge + 6) // 12 * 12 for edge in (start, stop)))
     if use_years and years:
-        months = [range(start, years.start), range(years.stop, stop)]
+        edges = [(start, years.start), (years.stop, stop)]
     else:
-        years, months = range(0), [range(start, stop)]
-    return Periods(years, [span for span in months if span], days)
+        years, edges = range(0), [(start, stop)]
+    months = [(range(*sorted(pair)), 1 if pair[0] < pair[1] else -1) for pair in edges]
+    return Periods(years, [each for each in months if each[0]], days)

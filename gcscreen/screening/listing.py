@@ -7,7 +7,7 @@ from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Actor
 from gcscreen.screening.models import Screening
 
-PAGE_SIZE = 50
+PAGE_SIZE = 25
 
 
 def listed(actor: Actor, ids: Iterable[int]) -> list[Screening]:

@@ -42,7 +42,11 @@ def _programme(programme):
 def test_periods_hold_each_day_once(first, length, use_years):
     years, months, days = split(first, first + timedelta(length), use_years)
     assert len(years) % 12 == years.start % 12 == 0
-    whole = [(first_day(month), last_day(month), 1) for span in (years, *months) for month in span]
+    whole = [
+        (first_day(month), last_day(month), sign)
+        for span, sign in [(years, 1), *months]
+        for month in span
+    ]
     held = Counter()
     for start, end, sign in whole + days:
         held.update(dict.fromkeys(range(start.toordinal(), end.toordinal() + 1), sign))

@@ -25,14 +25,19 @@ class Rows(NamedTuple):
     def placeholders(self) -> str:
         return f"VALUES ({', '.join(['%s'] * len(self.columns))})"
 
-    def upsert(self, source: str) -> str:
-        """SQL that takes these columns from `source`, a VALUES list or a SELECT."""
+    def upsert(self, source: str, updated: Sequence[str] | None = None) -> str:
+        """SQL that takes these columns from `source`, a VALUES list or a SELECT.
+
+        `updated` narrows the columns that an existing row takes.
+        """
         statement = f"INSERT INTO {self.table} ({self.column_list}) {source}"
         if "id" not in self.columns:
             return statement
-        names = [connection.ops.quote_name(name) for name in self.columns if name != "id"]
-        updates = ", ".join(f"{name} = excluded.{name}" for name in names)
-        return f"{statement} ON CONFLICT (id) DO UPDATE SET {updates}"
+        names = [name for name in (self.columns if updated is None else updated) if name != "id"]
+        updates = ", ".join(
+            f"{name} = excluded.{name}" for name in map(connection.ops.quote_name, names)
+        )
+        return f"{statement} ON CONFLICT (id) DO {f'UPDATE SET {updates}' if names else 'NOTHING'}"
 
 
 def put(rows: Rows) -> None:

@@ -1,5 +1,7 @@
 """Rows held in temporary tables, which need no lock, until one short transaction publishes them."""
 
+from itertools import compress
+
 from django.db import connection
 
 from gcscreen.core.rows import Rows
@@ -8,12 +10,14 @@ from gcscreen.core.rows import Rows
 class Stage:
     def __init__(self) -> None:
         self._tables: dict[str, Rows] = {}
+        self._differing: dict[str, list[str]] = {}
 
     def name_of(self, table: str) -> str | None:
         return f"staged_{table}" if table in self._tables else None
 
     def add(self, chunk: int, rows: Rows) -> None:
         name = f"staged_{rows.table}"
+        self._differing.clear()
         with connection.cursor() as cursor:
             if rows.table not in self._tables:
                 cursor.execute(
@@ -43,11 +47,28 @@ class Stage:
             for table in self._tables:
                 cursor.execute(f"DELETE FROM staged_{table} WHERE chunk = %s", [chunk])
 
+    def survey(self) -> None:
+        """Note which columns differ from the stored rows, so that publishing spares other indexes.
+
+        The caller must stage again any row that changes between this and publishing.
+        """
+        with connection.cursor() as cursor:
+            for table, rows in self._tables.items():
+                if "id" in rows.columns:
+                    tests = ", ".join(
+                        f"count(CASE WHEN s.{name} <> t.{name}"
+                        f" OR (s.{name} IS NULL) <> (t.{name} IS NULL) THEN 1 END)"
+                        for name in map(connection.ops.quote_name, rows.columns)
+                    )
+                    pairs = f"staged_{table} s CROSS JOIN {table} t WHERE t.id = s.id"
+                    cursor.execute(f"SELECT {tests} FROM {pairs}")
+                    self._differing[table] = list(compress(rows.columns, cursor.fetchone()))
+
     def publish(self) -> None:
         with connection.cursor() as cursor:
             for table, rows in self._tables.items():
                 source = f"SELECT {rows.column_list} FROM staged_{table} WHERE true"
-                cursor.execute(rows.upsert(source))
+                cursor.execute(rows.upsert(source, self._differing.get(table)))
 
     def close(self) -> None:
         if connection.is_usable() and not connection.needs_rollback:

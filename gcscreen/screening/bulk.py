@@ -63,6 +63,7 @@ class Staged:
         """Store it all. The body runs in the same transaction, and can abort it by raising."""
         counts = self._counts()
         counted = set(Tally.objects.values_list("clinic_id", flat=True).distinct())
+        self._stage.survey()
         with transaction.atomic():
             if stale := self._stale_chunks():
                 for chunk in stale:

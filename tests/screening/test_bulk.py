@@ -65,3 +65,17 @@ def test_a_row_with_only_a_specimen_finds_its_patient_in_the_same_import(clinic)
     ]
     assert publish(Change(clinic.pk, row) for row in rows) == {"new": 1, "changed": 1, "waiting": 1}
     assert Screening.objects.get().score_max == 11
+
+
+def test_an_import_stores_the_same_changes_as_a_form(clinic, other_clinic):
+    def stored(at):
+        patient = ("patient__phone", "patient__national_id", "patient__revision")
+        columns = ("specimen_id", "score_min", "tier", "step", "due", "profile", *patient)
+        return Screening.objects.filter(clinic=at).values_list(*columns).get()
+
+    added = BLOOD | {"specimen_id": "S1", "phone": "10012345678", "national_id": "E123"}
+    for at in (clinic, other_clinic):
+        screen(at, QUESTIONNAIRE)
+    publish([Change(clinic.pk, QUESTIONNAIRE | added)])
+    screen(other_clinic, QUESTIONNAIRE | added)
+    assert stored(clinic) == stored(other_clinic)

@@ -15,6 +15,7 @@ from scoring.fields import FIELDS, Record
 from scoring.rules import blood
 from scoring.rules.assessment import OUTSIDE_THE_RULE, REASONS_TO_REFER, Assessment
 from scoring.rules.cai import CAI, HIGHEST_SCORE, OLDEST, YOUNGEST
+from scoring.rules.choices import ticked
 from scoring.rules.facts import exclusions_of, facts_of
 from scoring.rules.ranges import ANYTHING, INFINITY, Range
 from scoring.rules.study import PUBLISHED
@@ -61,8 +62,8 @@ class Explanation:
     @property
     def grounds(self) -> list[Any]:
         """Why the rule does not apply to this person."""
-        symptoms = self.inputs.get("symptoms", "none").split("|")
-        grounds: list[Any] = [options.SYMPTOMS[code] for code in symptoms if code != "none"]
+        symptoms = ticked(self.inputs.get("symptoms"))
+        grounds: list[Any] = [options.SYMPTOMS[code] for code in symptoms]
         grounds += [options.EXCLUSIONS[code] for code in sorted(exclusions_of(self.inputs))]
         if self.assessment.points is None:
             ages = {"youngest": YOUNGEST, "oldest": OLDEST}

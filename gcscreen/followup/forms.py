@@ -16,6 +16,7 @@ from scoring.fields import FIELDS, Field
 from scoring.forms import DeclaredField, RecordForm, Section, date_field
 from scoring.kinds import Choice, Choices
 from scoring.options import ANTIBODY
+from scoring.rules.choices import ticked
 
 
 def one_of(label: Any, answers: Mapping[str, Any], required: bool = True) -> DeclaredField:
@@ -29,10 +30,6 @@ def any_of(label: Any, answers: Mapping[str, Any], required: bool = True) -> Dec
 def _score(label: Any) -> forms.TypedChoiceField:
     choices = {"": _("Not scored"), **options.SCORES}
     return forms.TypedChoiceField(label=label, choices=choices, coerce=int, required=False)
-
-
-def _codes(joined: str) -> list[str]:
-    return [code for code in joined.split("|") if code not in ("", "none")]
 
 
 class EventForm(RecordForm):
@@ -87,10 +84,10 @@ class GastroscopyForm(EventForm):
     sections = (Section(_("Gastroscopy"), "on", "seen", "biopsies", "reason"),)
 
     def clean_seen(self) -> list[str]:
-        return _codes(self.cleaned_data["seen"])
+        return ticked(self.cleaned_data["seen"])
 
     def clean_biopsies(self) -> list[str]:
-        return _codes(self.cleaned_data["biopsies"])
+        return ticked(self.cleaned_data["biopsies"])
 
 
 class PathologyForm(EventForm):
@@ -115,7 +112,7 @@ class PathologyForm(EventForm):
     )  # fmt: skip
 
     def clean_also(self) -> list[str]:
-        return _codes(self.cleaned_data["also"])
+        return ticked(self.cleaned_data["also"])
 
 
 class IntervalCancerForm(EventForm):

@@ -12,6 +12,7 @@ from gcscreen.clinics.access import Can
 from gcscreen.clinics.models import Clinic
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.followup.standing import Standing
+from gcscreen.screening.forms import PERSON
 from gcscreen.screening.lookup import open_case
 from scoring import forms
 from scoring.explanation import Explanation
@@ -93,18 +94,8 @@ def result_sheet(request: Request, pk: int) -> HttpResponse:
 
 @requires(Can.VIEW)
 def blank_questionnaire(request: Request) -> HttpResponse:
-    person = (
-        "patient_id",
-        "name",
-        "national_id",
-        "phone",
-        "birth_date",
-        "sex",
-        "screening_date",
-        "consent",
-    )
     sections = {
-        _("Patient"): person,
+        _("Patient"): (*PERSON, "consent"),
         _("Safety questions"): forms.SAFETY,
         _("Diet"): forms.DIET,
         _("More questions"): forms.LIFESTYLE,

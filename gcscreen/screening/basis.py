@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from gcscreen.screening.chart import Data
 from scoring.rules.assessment import REASONS_TO_REFER
+from scoring.rules.choices import ticked
 
 
 class Basis(NamedTuple):
@@ -27,6 +28,6 @@ class Basis(NamedTuple):
 
     def _warnings(self, was_referred: bool) -> set[str]:
         inputs, cautions = self.data["inputs"], self.data["result"]["cautions"]
-        listed = f"{inputs.get('symptoms', '')}|{inputs.get('exclusions', '')}".split("|")
+        listed = ticked(inputs.get("symptoms"), inputs.get("exclusions"))
         reasons = () if was_referred else REASONS_TO_REFER.intersection(cautions)
-        return {*listed, *reasons} - {"", "none"}
+        return {*listed, *reasons}

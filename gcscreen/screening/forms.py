@@ -9,7 +9,7 @@ from scoring.forms import RecordForm, Section
 from scoring.problems import Problem
 from scoring.records import with_resident_id
 
-_IDENTITY = ("patient_id", "name", "national_id", "phone", "birth_date", "sex", "screening_date")
+PERSON = ("patient_id", "name", "national_id", "phone", "birth_date", "sex", "screening_date")
 _MORE_DETAILS = Section(
     _("More details"),
     "language",
@@ -29,7 +29,7 @@ def reason_field(required: bool = False) -> forms.CharField:
 
 class IntakeForm(RecordForm):
     sections = (
-        Section(_("Patient"), *_IDENTITY, "consent"),
+        Section(_("Patient"), *PERSON, "consent"),
         *declared.QUESTIONS,
         *declared.OPTIONAL,
         _MORE_DETAILS,
@@ -88,7 +88,7 @@ class EditForm(RecordForm):
 
 class CorrectionForm(EditForm):
     sections = (
-        Section(_("Patient"), *_IDENTITY),
+        Section(_("Patient"), *PERSON),
         *declared.QUESTIONS,
         *declared.OPTIONAL,
         _MORE_DETAILS,

@@ -9,6 +9,7 @@ from gcscreen.screening.changes import Unmatched
 from gcscreen.screening.chart import Case, Chart, standing
 from scoring.fields import FIELDS, Record
 from scoring.problems import Problem
+from scoring.rules.choices import ticked
 
 IDENTITY = ("birth_date", "sex", "national_id")
 
@@ -51,8 +52,8 @@ def someone_else(field: str) -> Problem:
 def check_no_reversal(chart: Chart, case: Case, fresh: Record) -> None:
     """An old file sent again must not undo a correction, and no file drops a warning unseen."""
     for name in ("symptoms", "exclusions"):
-        held = set(case.inputs.get(name, "none").split("|")) - {"none"}
-        if name in fresh and not held.issubset(fresh[name].split("|")):
+        held = set(ticked(case.inputs.get(name)))
+        if name in fresh and not held.issubset(ticked(fresh[name])):
             raise Unmatched(_("This would remove a symptom or condition from the record."), name)
     for earlier in _earlier_values(chart, case):
         for name in fresh.keys() & earlier.keys():

@@ -8,6 +8,7 @@ from gcscreen.screening.chart import Case, Chart
 from gcscreen.screening.course import Course
 from scoring.fields import FIELDS, Record
 from scoring.rules.assessment import FOR_GASTROSCOPY
+from scoring.rules.choices import ticked
 from scoring.rules.facts import LIFELONG_EXCLUSIONS, RECENT_GASTROSCOPY_DAYS
 from scoring.rules.findings import ADVANCED_STAGE, NEOPLASIA
 
@@ -23,7 +24,7 @@ def carried(earlier: list[Case], on: date) -> Record:
         course = Course(case)
         if course.is_in_error:
             continue
-        known |= LIFELONG_EXCLUSIONS.intersection(case.inputs.get("exclusions", "").split("|"))
+        known |= LIFELONG_EXCLUSIONS.intersection(ticked(case.inputs.get("exclusions")))
         cancers = [course.cancer_date, *course.dates_of("oesophageal_cancer")]
         if any(found and found <= on for found in cancers):
             known.add("previous_cancer")

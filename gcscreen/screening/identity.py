@@ -19,6 +19,7 @@ from gcscreen.screening.models import Entry, Screening
 from scoring.fields import FIELDS, IDENTIFYING, Record
 from scoring.problems import Problem
 from scoring.records import check_blood
+from scoring.rules.choices import ticked
 
 # Sent in the erasure's transaction with `chart` as it was, for apps that hold copies.
 patient_erased = Signal()
@@ -75,9 +76,7 @@ def _combined(mine: Case, theirs: Case) -> Record:
     }:
         field, first, second = FIELDS[name], mine.inputs[name], theirs.inputs[name]
         if name in _LISTS:
-            inputs[name] = field.parse(
-                "|".join({*f"{first}|{second}".split("|")} - {"none"}) or "none"
-            )
+            inputs[name] = field.parse("|".join(ticked(first, second)) or "none")
         elif not field.kind.same(first, second):
             message = _(
                 "Both have a screening on one day, and they differ on “%(field)s”. Correct one "

@@ -11,6 +11,7 @@ from scoring.problems import Problem
 from scoring.reading.text import key
 from scoring.reading.words import NEGATION
 from scoring.rules.assessment import ALARM_SYMPTOMS
+from scoring.rules.choices import ticked
 
 _LISTS = {name: field.kind for name, field in FIELDS.items() if isinstance(field.kind, Choices)}
 
@@ -33,7 +34,7 @@ def add(record: Record, pairs: Iterable[tuple[str, str]]) -> None:
         if held == value or name == "specimen_id" or name not in FIELDS:
             continue
         if name in _LISTS:
-            chosen = {*held.split("|"), *value.split("|")} - {"none"}
+            chosen = set(ticked(held, value))
             record[name] = "|".join(code for code in _LISTS[name].options if code in chosen)
         elif not FIELDS[name].kind.same(held, value):
             values = {"first": held, "second": value}

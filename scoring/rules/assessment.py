@@ -5,6 +5,7 @@ from typing import NamedTuple
 from scoring.rules import blood
 from scoring.rules.blood import Inputs
 from scoring.rules.cai import CAI, HIGH_FROM, MEDIUM_FROM
+from scoring.rules.choices import ticked
 from scoring.rules.comparators import LI
 from scoring.rules.facts import exclusions_of, facts_of
 from scoring.rules.model import Facts, Span
@@ -67,7 +68,7 @@ class Assessment(NamedTuple):
 
 
 def is_alarming(inputs: Inputs) -> bool:
-    return not ALARM_SYMPTOMS.isdisjoint(inputs.get("symptoms", "").split("|"))
+    return not ALARM_SYMPTOMS.isdisjoint(ticked(inputs.get("symptoms")))
 
 
 def assess(inputs: Inputs, facts: Facts | None = None) -> Assessment:

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from scoring.rules import blood
 from scoring.rules.blood import Inputs
+from scoring.rules.choices import ticked
 from scoring.rules.model import Fact, Facts
 from scoring.rules.ranges import Range, measurement
 
@@ -30,8 +31,7 @@ def completed_years(birth: date, on: date) -> int:
 
 def exclusions_of(inputs: Inputs) -> set[str]:
     """Those answered, and those that the patient's earlier records show."""
-    listed = f"{inputs.get('exclusions', '')}|{inputs.get('known_history', '')}"
-    return set(listed.split("|")) - {"", "none"}
+    return set(ticked(inputs.get("exclusions"), inputs.get("known_history")))
 
 
 def facts_of(inputs: Inputs) -> Facts:

@@ -5,7 +5,6 @@ import io
 import re
 import zipfile
 import zlib
-from codecs import BOM_UTF16_LE
 from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
@@ -13,19 +12,17 @@ from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
-from charset_normalizer import from_bytes
+from charset_normalizer import from_fp
 from django.utils.translation import gettext as _
 from python_calamine import CalamineError, CalamineWorkbook
 
 from scoring.problems import Problem
-from scoring.reading import questions
 
 MAX_BYTES = 500_000_000
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 1_000
 MAX_UNPACKED_BYTES = 500_000_000
 MAX_CELLS = 20_000_000
-SAMPLE_BYTES = 2_000_000
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 _XLSX, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -48,7 +45,7 @@ class Table:
                 self._workbook = _workbook(file, is_zipped=signature == _XLSX)
                 self.sheets = self._workbook.sheet_names
             elif not encoding:
-                self.encoding = _encoding_of(_sample(file))
+                self.encoding = _encoding_of(file)
 
     def rows(self, sheet: str = "") -> Iterator[list[str]]:
         """Every row, empty ones too, so that the nth is the row that a spreadsheet numbers n."""
@@ -105,21 +102,10 @@ def _limit(amount: int, limit: int, message: str) -> None:
         raise Problem(message % {"limit": f"{limit:,}"})
 
 
-def _sample(file: BinaryIO) -> bytes:
-    """The first run of whole lines that is not plain ASCII. All of a large file would not fit."""
-    sample = b""
-    while sample.isascii() and (block := file.read(SAMPLE_BYTES) + file.readline()):
-        sample = block
-    return sample + file.read(len(sample) % 2) if sample.startswith(BOM_UTF16_LE) else sample
-
-
-def _encoding_of(data: bytes) -> str:
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=0.5).best()
+def _encoding_of(file: BinaryIO) -> str:
+    match = from_fp(file, cp_isolation=ENCODINGS, threshold=0.5).best()
     if match is None:
         raise Problem(_("This is not a CSV, TSV, XLSX or XLS file, or its encoding must be named."))
-    # A few Chinese names among English headers can pass for Western text, which has no such run.
-    if match.encoding == "cp1252" and re.search(rb"[\x80-\xff]{4}", data):
-        raise questions.encoding()
     return match.encoding
 
 

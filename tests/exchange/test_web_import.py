@@ -146,12 +146,11 @@ def test_the_template_is_read_whole(manager):
     assert set(reading.targets.values()) == FIELDS.keys() - {"clinic"}
 
 
-def test_a_doubtful_encoding_is_asked_about(manager):
+def test_the_encoding_can_be_named(manager):
     text = (
         "patient_id,name,sex,age,screening_date\n0,黄芳,male,55,20260331\n1,吴芳,male,55,20260331\n"
     )
     batch = upload(manager, text.encode("gbk"))
-    assert "encoding is ambiguous" in page(manager, batch)
     press(manager, batch, "confirm", {"encoding": "gb18030"})
     press(manager, batch, "confirm")
     assert Screening.objects.get(patient__code="0").patient.name == "黄芳"

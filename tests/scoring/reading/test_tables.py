@@ -76,9 +76,8 @@ def test_encodings(name, encoding):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "gbk"])
-def test_a_large_file_is_judged_where_it_stops_being_ascii(monkeypatch, encoding):
-    monkeypatch.setattr(tables, "SAMPLE_BYTES", 100)
-    text = "name,sex\n" + "Li,male\n" * 50 + "张伟,男\n" * 50
+def test_a_file_may_stop_being_ascii_near_its_end(encoding):
+    text = "name,sex\n" + "Li,male\n" * 50_000 + "张伟,男\n" * 50
     assert list(Table(text.encode(encoding)).rows())[-1] == ["张伟", "男"]
 
 
@@ -104,10 +103,3 @@ def test_a_stray_far_cell_is_refused_before_it_takes_the_memory():
 def test_a_damaged_file_gets_a_message(data):
     with pytest.raises(Problem):
         list(Reading(data))
-
-
-def test_a_few_chinese_names_are_never_silently_read_as_western_text():
-    data = "patient_id,name,sex,age\n0,黄军,male,55\n1,黄伟,male,55\n".encode("gbk")
-    with pytest.raises(Ambiguous, match="encoding"):
-        Table(data)
-    assert list(Table(data, "gb18030").rows())[1][1] == "黄军"

@@ -3,11 +3,11 @@
 The libraries are not used here: hl7apy does not unescape, and python-hl7 logs patients' fields.
 """
 
-import codecs
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from charset_normalizer.utils import identify_sig_or_bom
 from django.utils.translation import gettext as _
 
 from scoring.problems import Problem
@@ -22,11 +22,6 @@ _CHARACTER_SETS = {
     "BIG-5": "big5", "KS X 1001": "euc_kr", "ISO IR87": "iso2022_jp_2", "ISO IR159": "iso2022_jp_2",
     **{f"8859/{part}": f"iso8859_{part}" for part in (*range(1, 10), 15)},
 }  # fmt: skip
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF8: "utf_8",
-    codecs.BOM_UTF16_LE: "utf_16",
-    codecs.BOM_UTF16_BE: "utf_16",
-}
 # Sought anywhere late in the header, since a Chinese character's second byte can be a delimiter.
 _DECLARED = re.compile(rb"(?<![^\r\n\x0b])MSH(\W)([^\r\n]{0,2000})")
 _LINE = re.compile("[^\r\n\x0b\x1c\x1a\ufeff]+")
@@ -97,7 +92,7 @@ class Segment:
 def messages(data: bytes, encoding: str = "") -> Iterator[list[Segment]]:
     """Each message's segments, the header first. Raises Problem."""
     # Nothing is guessed: in a message with one name, GBK and Latin-1 cannot be told apart.
-    encoding = encoding or _declared(data) or "utf_8"
+    encoding = encoding or identify_sig_or_bom(data)[0] or _declared(data) or "utf_8"
     try:
         text = data.decode(encoding)
     except (UnicodeError, LookupError) as error:
@@ -132,9 +127,6 @@ def _syntax(header: str, encoding: str) -> Syntax:
 
 
 def _declared(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if data.startswith(mark):
-            return encoding
     declared = {
         _CHARACTER_SETS.get(name.strip().upper())
         for mark, header in _DECLARED.findall(data)

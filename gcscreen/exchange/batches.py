@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import islice
 
 from django.db import transaction
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
+from more_itertools import chunked
 
 from gcscreen.audit.log import audit
 from gcscreen.audit.models import Action
@@ -16,7 +16,6 @@ from gcscreen.exchange.models import Batch, HeldRow, State
 from gcscreen.patients.models import Patient
 from gcscreen.screening import service
 from gcscreen.screening.changes import Change, Outcome
-from gcscreen.screening.undo import undo
 from scoring.rules.assessment import is_alarming
 
 AT_A_TIME = 500
@@ -74,13 +73,11 @@ def keep(batch: Batch, clinic_ids: Iterable[int], rows: list[HeldRow]) -> None:
 
 def listed_once(rows: list[HeldRow]) -> list[HeldRow]:
     """Put on the waiting list each unmatched or urgent row that has not been on it before."""
-    pressing = [row for row in rows if row.clinic_id and (row.status == "waiting" or row.is_urgent)]
+    pressing = [row for row in rows if row.is_pressing]
     for row in pressing:
-        content = repr((row.clinic_id, sorted(row.values.items())))
-        row.fingerprint = salted_hmac("held row", content, algorithm="sha256").hexdigest()
+        row.fingerprint = fingerprint_of(row)
     known: set[str] = set()
-    remaining = (row.fingerprint for row in pressing)
-    while some := list(islice(remaining, AT_A_TIME)):
+    for some in chunked((row.fingerprint for row in pressing), AT_A_TIME):
         known.update(
             HeldRow.objects.filter(fingerprint__in=some).values_list("fingerprint", flat=True)
         )
@@ -93,29 +90,19 @@ def listed_once(rows: list[HeldRow]) -> list[HeldRow]:
     return rows
 
 
+def fingerprint_of(row: HeldRow) -> str:
+    content = repr((row.clinic_id, sorted(row.values.items())))
+    return salted_hmac("held row", content, algorithm="sha256").hexdigest()
+
+
 def seen(actor: Actor, rows: Iterable[HeldRow]) -> list[HeldRow]:
     """Rows for a page or a download. Seeing one under a patient's ID is a read of that patient."""
     rows = list(rows)
-    for start in range(0, len(rows), AT_A_TIME):
-        named = {
-            (row.clinic_id, row.values.get("patient_id")) for row in rows[start : start + AT_A_TIME]
-        }
+    for some in chunked(rows, AT_A_TIME):
+        named = {(row.clinic_id, row.values.get("patient_id")) for row in some}
         patients = Patient.objects.filter(code__in=[code for _clinic, code in named if code])
         found = patients.values_list("clinic_id", "code", "id")
         audit(
             actor.user_id, Action.LIST, ((at, id) for at, code, id in found if (at, code) in named)
         )
     return rows
-
-
-def may_undo(actor: Actor, batch: Batch) -> bool:
-    action = Can.IMPORT if batch.user_id == actor.user_id else Can.MANAGE
-    return all(actor.can(action, clinic.pk) for clinic in batch.clinics.all())
-
-
-def undo_batch(actor: Actor, batch: Batch) -> None:
-    """If it is cut short, running it again finishes it."""
-    batch.rows.all().delete()
-    batch.counts |= undo(actor, batch.pk)
-    batch.state = State.UNDONE
-    batch.save(update_fields=["counts", "state"])

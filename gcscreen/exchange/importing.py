@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from heapq import nsmallest
 from pathlib import Path
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from gcscreen.clinics.access import Actor
@@ -14,6 +15,7 @@ from gcscreen.exchange.changes import ChangeMaker, Clinics
 from gcscreen.exchange.models import Batch, HeldRow, State, Upload
 from gcscreen.exchange.sources import source_of
 from gcscreen.screening import bulk
+from gcscreen.screening.bulk import Progress
 from gcscreen.screening.changes import Change, Outcome
 from scoring.fields import FIELDS
 from scoring.problems import Problem
@@ -22,8 +24,6 @@ from scoring.rules.assessment import is_alarming
 MAX_WAITING = 20_000
 MAX_KEPT_REFUSED = 20_000
 SAMPLE = 10
-# Rows done, and their total where it is known.
-Progress = Callable[[int, int], object]
 
 
 class Import:
@@ -56,7 +56,7 @@ class Import:
             claim()
             self.check_refused(skip_refused)
             rows = rows if before == self.set_aside else self.held_rows()
-            self.batch.state, self.batch.columns = State.IMPORTED, []
+            self.batch.state, self.batch.at, self.batch.columns = State.IMPORTED, timezone.now(), []
             self.source.supersede_waiting()
             batches.keep(self.batch, self.maker.clinic_ids, batches.listed_once(rows))
             Upload.objects.filter(batch=self.batch).delete()

@@ -111,6 +111,11 @@ class HeldRow(models.Model):
         ]
 
     @property
+    def is_pressing(self) -> bool:
+        """Whether it belongs on the waiting list."""
+        return bool(self.clinic_id) and (self.status == "waiting" or self.is_urgent)
+
+    @property
     def shown(self) -> dict[str, tuple[object, str]]:
         """Each field's label and value, as a page shows them."""
         shown: dict[str, tuple[object, str]] = {}

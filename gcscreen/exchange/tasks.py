@@ -6,7 +6,7 @@ from functools import partial
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from gcscreen.exchange import batches, habits
+from gcscreen.exchange import batches, habits, undoing
 from gcscreen.exchange.changes import Clinics
 from gcscreen.exchange.importing import Import
 from gcscreen.exchange.models import Batch, State, Upload
@@ -74,7 +74,7 @@ def store(job: Job) -> None:
 
 def undo(job: Job) -> None:
     job.progress(0, 0, _("Undoing"))
-    batches.undo_batch(job.actor, _batch_of(job))
+    undoing.undo_batch(job.actor, _batch_of(job))
 
 
 def _batch_of(job: Job, lock: bool = False) -> Batch:

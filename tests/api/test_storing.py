@@ -2,8 +2,9 @@ import pytest
 
 from gcscreen.audit.models import AuditEvent
 from gcscreen.exchange.models import Batch, HeldRow
+from gcscreen.exchange.undoing import undo_batch
 from gcscreen.screening.models import Entry, Screening
-from tests.people import BLOOD, QUESTIONNAIRE, P, screen
+from tests.people import BLOOD, QUESTIONNAIRE, SYSTEM, P, screen
 
 RESULT = {"patient_id": "001", "specimen_id": "S1", "screening_date": "2026-04-02"} | BLOOD
 FINDING = {"patient_id": "001", "gastroscopy_date": "2026-04-20", "finding": "gastric_ulcer"}
@@ -44,6 +45,25 @@ def test_repeating_any_earlier_call_changes_nothing(call):
     values = call(f"screenings/{id}").json()["values"]
     assert (values["g17"], values["symptoms"], values["phone"]) == ("7", ["melaena"], "3")
     assert "hp_igg" not in values
+
+
+@pytest.mark.parametrize(
+    ("path", "content"),
+    [
+        ("results", RESULT),
+        ("findings", FINDING),
+        ("screenings", QUESTIONNAIRE | {"phone": "1"}),
+        ("screenings/{}", {"fried_food": "regular", "reason": "Rang"}),
+    ],
+)
+def test_a_call_that_was_undone_is_no_repeat(call, clinic, path, content):
+    id = screen(clinic, QUESTIONNAIRE).pk
+    arguments = path.format(id), content, "PATCH" if "reason" in content else "POST"
+    call(*arguments)
+    stored = call(f"screenings/{id}").json()
+    undo_batch(SYSTEM, Batch.objects.get())
+    assert call(*arguments).json()["status"] == "changed"
+    assert call(f"screenings/{id}").json() == stored
 
 
 def test_an_alarm_symptom_is_never_taken_for_a_repeat(call):

@@ -5,8 +5,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from gcscreen.exchange import retention
-from gcscreen.exchange.batches import store_records, undo_batch
+from gcscreen.exchange.batches import store_records
 from gcscreen.exchange.models import Batch, HeldRow, Upload
+from gcscreen.exchange.undoing import undo_batch
 from gcscreen.exchange.waiting import match_again
 from gcscreen.screening.changes import Change
 from gcscreen.screening.identity import erase

@@ -10,6 +10,7 @@ from gcscreen.api.request_schemas import one, takes
 from gcscreen.api.requests import Call, json_object, require, respond
 from gcscreen.clinics.access import Can
 from gcscreen.exchange.batches import store_records
+from gcscreen.exchange.labs.history import lasting_events
 from gcscreen.exchange.labs.receiving import receipt_of
 from gcscreen.exchange.labs.reconciling import Read
 from gcscreen.screening.changes import Change
@@ -45,7 +46,7 @@ def correct_screening(request: Call, id: int) -> HttpResponse:
     if not sent.values.keys() <= set(names_in("blood", "research")):
         require(request, Can.REGISTER)
     sent.amended = dict.fromkeys(sent.values, records.stamp(sent.values, sent.reason))
-    is_repeat = any(event.note == sent.note for event in (*case.events, *chart.events))
+    is_repeat = any(event.note == sent.note for event in lasting_events(chart, case))
     values, notes = sent.values, []
     if is_repeat:
         values, notes = {}, [_("This correction was made before. To repeat it, change the reason.")]

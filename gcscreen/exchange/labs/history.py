@@ -1,13 +1,14 @@
 """The values that a screening has held, by which a repeated message is told from news."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from gcscreen.clinics.models import Clinic
 from gcscreen.exchange.labs.sent import Sent
 from gcscreen.patients.models import Patient
 from gcscreen.screening import store
-from gcscreen.screening.chart import Case, Chart
+from gcscreen.screening.chart import Case, Chart, Event
 from gcscreen.screening.guards import same
 from gcscreen.screening.matching import ANSWERS, FINDINGS, RESULTS, is_near
 from gcscreen.screening.models import Screening
@@ -23,26 +24,43 @@ class Held(NamedTuple):
 
 
 def timeline(chart: Chart, case: Case, name: str) -> list[Held]:
-    """From blank to the present value."""
+    """From blank to the present value, less any that came with an import since undone."""
     if name in store.DETAILS:
         events = [event for event in chart.events if event.kind == "details"]
-        states = [(event.data.get("old", {}), "") for event in events[:1]]
-        states += [*((e.data.get("new", {}), e.note) for e in events), (chart.details, "")]
+        states = [(event.data.get("old", {}), "", None) for event in events[:1]]
+        states += [(event.data.get("new", {}), event.note, event.batch) for event in events]
+        states.append((chart.details, "", None))
     else:
-        states = [(e.data["inputs"], e.note) for e in case.events if e.kind == "assessment"]
-    found = [Held("")]
-    for values, note in states:
-        if values.get(name, "") != found[-1].value:
+        events = [event for event in case.events if event.kind == "assessment"]
+        states = [(event.data["inputs"], event.note, event.batch) for event in events]
+    changes = [next(run) for _, run in groupby(states, lambda state: state[0].get(name, ""))]
+    undone, found = undone_batches(chart, case), [Held("")]
+    for change in changes:
+        values, note, batch = change
+        if values.get(name, "") != found[-1].value and (
+            batch not in undone or change is changes[-1]
+        ):
             specimen = values.get("specimen_id", "") if name in RESULTS else ""
             found.append(Held(values.get(name, ""), specimen, note))
     return found
+
+
+def undone_batches(chart: Chart, case: Case) -> set[int]:
+    undone = {event.data["batch"] for event in case.events if event.kind == "undo"}
+    return undone | {event.data["undoes"] for event in chart.events if "undoes" in event.data}
+
+
+def lasting_events(chart: Chart, case: Case) -> list[Event]:
+    """What an undone import brought may well be sent again, and is then no repeat."""
+    undone = undone_batches(chart, case)
+    return [event for event in (*case.events, *chart.events) if event.batch not in undone]
 
 
 def has_had_specimen(chart: Chart, case: Case, specimen: str | None) -> bool:
     return any(held.value == specimen for held in timeline(chart, case, "specimen_id"))
 
 
-def is_old_finding(case: Case, sent: Sent) -> bool:
+def is_old_finding(chart: Chart, case: Case, sent: Sent) -> bool:
     """Whether this very finding was reported before, whatever has amended it since."""
     given = {
         "on" if name == "gastroscopy_date" else name: sent.values[name]
@@ -50,7 +68,7 @@ def is_old_finding(case: Case, sent: Sent) -> bool:
     }
     return bool(given) and any(
         given.items() <= event.data.items() and (not sent.amended or event.note == sent.note)
-        for event in case.events
+        for event in lasting_events(chart, case)
         if event.kind == "finding"
     )
 
@@ -99,7 +117,7 @@ class Past:
     def _was_applied(self) -> bool:
         """Several results may share a stamp, so the stamped entry must hold this one too."""
         stamp, value = self.sent.amended[self.name], self.sent.values.get(self.name)
-        events = (*self.case.events, *self.chart.events)
+        events = lasting_events(self.chart, self.case)
         stamped = [event.data for event in events if stamp and f"[{stamp}]" in event.note]
         if self.name in store.DETAILS:
             return bool(stamped)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
+from more_itertools import chunked
 
 from gcscreen.clinics.models import Clinic
 from gcscreen.exchange.labs.history import History, Past, is_old_finding
@@ -12,10 +13,10 @@ from gcscreen.screening.amending import DETAILS
 from gcscreen.screening.changes import Change
 from gcscreen.screening.chart import Case, Chart
 from gcscreen.screening.matching import ANSWERS, FINDINGS, RESULTS
+from gcscreen.screening.spool import CHUNK
 from scoring.fields import Record
 from scoring.problems import Problem
 
-CHUNK = 2000
 _WHOSE = DETAILS | {"specimen_id", "screening_date", "age"}
 # A stored result that would go on deciding the score after another has been corrected.
 _OUTLIVES = {"pg1": "pg_ratio", "pg2": "pg_ratio", "hp_igg_other": "hp_igg"}
@@ -36,8 +37,7 @@ class Read(NamedTuple):
 
 def reconciled(clinic: Clinic, sent: Sequence[Sent]) -> Iterator[Read]:
     """One for each, after one of its own for any results that it withdraws."""
-    for start in range(0, len(sent), CHUNK):
-        chunk = sent[start : start + CHUNK]
+    for chunk in chunked(sent, CHUNK):
         history = History(clinic, chunk)
         for each in chunk:
             change = Change(
@@ -58,7 +58,7 @@ def _reads(read: Read, history: History) -> Iterator[Read]:
         if sent.notes:
             yield _with(read, {})
         return
-    candidates = [pair for pair in candidates if is_old_finding(pair[1], sent)] or candidates
+    candidates = [pair for pair in candidates if is_old_finding(*pair, sent)] or candidates
     yield _news(read, *candidates[0]) if len(candidates) == 1 else read
 
 
@@ -79,7 +79,7 @@ def _news(read: Read, chart: Chart, case: Case) -> Read:
     remark = _("Replaced since it was first sent, so not stored again.")
     notes = [f"{name}: {remark}" for name in sorted(outdated - _WHOSE)]
     read = read._replace(notes=[*read.notes, *notes])
-    if is_old_finding(case, sent):
+    if is_old_finding(chart, case, sent):
         outdated |= FINDINGS.intersection(sent.values)
     values = {name: value for name, value in sent.values.items() if name not in outdated}
     for name in news.intersection(sent.amended, _OUTLIVES):

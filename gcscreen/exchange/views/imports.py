@@ -10,10 +10,10 @@ from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from gcscreen.clinics.access import Can
+from gcscreen.clinics.access import Actor, Can
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.core.pages import FormPage
-from gcscreen.exchange import batches, habits, retention, tasks
+from gcscreen.exchange import batches, habits, retention, tasks, undoing
 from gcscreen.exchange.forms import MappingForm, UploadForm
 from gcscreen.exchange.models import DRAFTS, Batch, State, Upload
 from gcscreen.exchange.wording import STATUSES
@@ -73,10 +73,20 @@ def detail(request: Request, pk: int) -> HttpResponse:
         "groups": groups,
         "urgent": batch.rows.filter(is_urgent=True, status__in=("refused", "waiting")).count(),
         "has_changes": batches.has_changes(batch),
-        "may_undo": batches.may_undo(request.actor, batch),
+        "may_undo": undoing.may_undo(request.actor, batch),
+        **_repeating(request.actor, batch),
         "form": MappingForm(batch) if batch.state in DRAFTS else None,
     }
     return render(request, "exchange/import.html", context)
+
+
+def _repeating(actor: Actor, batch: Batch) -> dict[str, Any]:
+    """Another import's name is shown only to someone who may open it."""
+    if batch.state in DRAFTS or batch.is_busy:
+        return {}
+    ids = undoing.repeating(batch).values("pk")
+    shown = list(Batch.seen_by(actor).filter(pk__in=ids).order_by("at")[:SHOWN_ROWS])
+    return {"repeating": shown, "more_repeating": ids.count() - len(shown)}
 
 
 @require_POST
@@ -90,7 +100,7 @@ def act(request: Request, pk: int) -> HttpResponse:
     if batch.is_busy or request.POST.get("seen") != batch.version:
         return redirect(batch)
     if batch.state not in DRAFTS:
-        if not batches.may_undo(request.actor, batch):
+        if not undoing.may_undo(request.actor, batch):
             raise PermissionDenied
         if action == "undo" and batch.state != State.UNDONE:
             tasks.start(tasks.undo, batch, user_id, State.UNDOING)

@@ -7,7 +7,8 @@ from django.utils.translation import gettext as _
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.exchange import batches, waiting
-from gcscreen.screening.listing import PAGE_SIZE, listed
+from gcscreen.screening.listing import listed
+from gcscreen.screening.table import PAGE_SIZE
 from scoring.problems import Problem
 
 

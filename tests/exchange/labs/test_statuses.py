@@ -3,7 +3,8 @@
 import pytest
 from django.core.management import call_command
 
-from gcscreen.exchange.models import HeldRow
+from gcscreen.exchange.models import Batch, HeldRow
+from gcscreen.exchange.undoing import undo_batch
 from gcscreen.exchange.waiting import match_again
 from gcscreen.screening.models import Entry, Screening
 from tests.exchange.labs.samples import G17, HP, PANEL, PG1, PG2, RATIO, obx, oru
@@ -122,3 +123,24 @@ def test_a_file_gives_its_last_word_however_often_it_is_imported(case, tmp_path,
         call_command("import_file", path, clinic="A")
         assert (case().inputs["pg1"], case().inputs.get("g17")) == ("100", expected)
         assert len(case().events) == 2
+
+
+@pytest.mark.parametrize("before", [(), (FINAL,)], ids=["first result", "correction"])
+def test_a_message_that_was_undone_can_be_sent_again(send, case, before):
+    message = gastrin("6.0", "C" if before else "F")
+    for each in (*before, message):
+        send(each)
+    undo_batch(SYSTEM, Batch.objects.first())
+    assert case().assessment.recommendation != "refer"
+    for each in (message, *before):
+        send(each)
+    assert case().inputs["g17"] == "6.0"
+
+
+def test_a_withdrawal_that_was_undone_can_be_sent_again(send, case):
+    send(FINAL)
+    send(gastrin("", "D"))
+    undo_batch(SYSTEM, Batch.objects.first())
+    assert case().inputs["g17"] == "3.0"
+    send(gastrin("", "D"))
+    assert "g17" not in case().inputs

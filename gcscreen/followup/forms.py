@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
-from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from gcscreen.clinics.models import Clinic
@@ -38,13 +37,25 @@ class EventForm(RecordForm):
 
 
 class UnitForm(EventForm):
+    needs_unit = False
     unit = forms.TypedChoiceField(
         label=_("Endoscopy unit"), coerce=int, empty_value=None, required=False
     )
 
     def offer_units(self, clinic: Clinic) -> None:
-        units = Clinic.objects.filter(Q(has_endoscopy=True) | Q(pk=clinic.pk))
-        self.fields["unit"].choices = list(units.values_list("pk", "name"))  # type: ignore[attr-defined]
+        """A clinic with no unit of its own must say where the patient goes."""
+        units: dict[Any, Any] = dict(
+            Clinic.objects.filter(has_endoscopy=True).values_list("pk", "name")
+        )
+        if not clinic.has_endoscopy:
+            units = {"": _("Choose…"), **units, clinic.pk: _("A hospital outside this programme")}
+            self.needs_unit = True
+        self.fields["unit"].choices = units  # type: ignore[attr-defined]
+
+    def clean(self) -> None:
+        is_referring = self.cleaned_data.get("refer", "refer" not in self.fields)
+        if self.needs_unit and is_referring and self.cleaned_data.get("unit", "") is None:
+            self.add_error("unit", _("This clinic does no gastroscopies. Choose where to refer."))
 
 
 class DecisionForm(UnitForm):
@@ -150,4 +161,5 @@ class ClosureForm(EventForm):
 
 class RetractionForm(EventForm):
     entry = forms.IntegerField(widget=forms.HiddenInput)
+    starred = ("reason",)
     sections = (Section(_("Note"), "reason"),)

@@ -19,6 +19,7 @@ from scoring.explanation import Explanation
 from scoring.fields import FIELDS
 from scoring.options import SYMPTOMS
 from scoring.rules.assessment import ALARM_SYMPTOMS
+from scoring.rules.blood import ACID_SUPPRESSANT_DAYS
 
 # fmt: off
 _MESSAGES = {
@@ -63,6 +64,12 @@ def _message(now: Standing) -> str:
     return "review" if is_unreviewed else "doctor"
 
 
+def _days_to_pause(now: Standing) -> int:
+    awaits_blood = now.status.step in ("blood", "repeat_blood")
+    is_suppressed = "acid_suppressant" in now.case.assessment.cautions
+    return ACID_SUPPRESSANT_DAYS if awaits_blood and is_suppressed else 0
+
+
 def _letter(request: Request, pk: int, template: str) -> HttpResponse:
     chart, case = open_case(request.actor, pk, audited_as=Action.PRINT)
     now = Standing(chart, case)
@@ -74,6 +81,7 @@ def _letter(request: Request, pk: int, template: str) -> HttpResponse:
         "explanation": Explanation(case.inputs, case.assessment),
         "alarm_symptoms": [code for code in SYMPTOMS if code in ALARM_SYMPTOMS],
         "message": _MESSAGES[_message(now)],
+        "days_to_pause": _days_to_pause(now),
         "unit": Clinic.objects.filter(pk=now.course.unit_id or chart.clinic.pk).first(),
         "decision": next((each for each in reversed(case.events) if each.kind == "decision"), None),
     }

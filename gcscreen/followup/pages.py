@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from gcscreen.clinics.access import Can
 from gcscreen.followup import events, forms
 from gcscreen.followup.standing import Standing
-from gcscreen.followup.timeline import timeline
+from gcscreen.followup.timeline import Moment, timeline
 from gcscreen.screening.exams import Exam
 from gcscreen.screening.lookup import may
 from gcscreen.screening.pages import CasePage
@@ -43,7 +43,8 @@ class EventPage(CasePage):
         )
 
     def get_initial(self) -> dict[str, Any]:
-        unit = self.now.course.unit_id or self.chart.clinic.pk
+        clinic = self.chart.clinic
+        unit = self.now.course.unit_id or (clinic.pk if clinic.has_endoscopy else None)
         return {"on": self.now.today.isoformat(), "basis": self.now.basis, "unit": unit}
 
     def get_form(self, form_class: Any = None) -> Any:
@@ -93,7 +94,7 @@ class Book(EventPage):
 
 class UpdateReferral(EventPage):
     form_class, record, needs = forms.ReferralForm, events.update_referral, Can.CONTACT
-    title = _("Attended, missed or ended")
+    title = _("Attended, missed or cancelled")
 
 
 class RecordGastroscopy(EventPage):
@@ -173,6 +174,12 @@ class Retract(EventPage):
     form_class, record, needs = forms.RetractionForm, events.retract, Can.ENTER_FINDINGS
     title = _("Retract an entry")
     intro = _("It stays in the timeline, struck through, and no longer counts.")
+    submit = _("Retract")
+
+    @property
+    def entry(self) -> Moment | None:
+        asked = self.request.GET.get("entry")
+        return next((each for each in timeline(self.chart) if str(each.event.id) == asked), None)
 
     def get_initial(self) -> dict[str, Any]:
         return super().get_initial() | {"entry": self.request.GET.get("entry")}

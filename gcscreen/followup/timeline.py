@@ -86,7 +86,8 @@ def timeline(chart: Chart) -> list[Moment]:
             on = day(data) if "on" in data else timezone.localdate(event.at)
             if event.kind == "assessment":
                 on = on if inputs else day(data["inputs"], "screening_date")
-                result = str(RECOMMENDATIONS[data["result"]["recommendation"]])
+                advice = RECOMMENDATIONS[data["result"]["recommendation"]]
+                result = _labelled(_("Recommendation"), str(advice))
                 lines, inputs = (
                     [result, *_changes(inputs or data["inputs"], data["inputs"])],
                     data["inputs"],
@@ -105,9 +106,11 @@ def _changes(old: Record, new: Record) -> Iterator[str]:
     for name, field in FIELDS.items():
         before, after = (field.kind.show(each.get(name, "")) for each in (old, new))
         if before != after:
-            yield (
-                f"{field.label}: {before} → {after or '–'}" if before else f"{field.label}: {after}"
-            )
+            yield _labelled(field.label, f"{before} → {after or '–'}" if before else after)
+
+
+def _labelled(label: Any, value: str) -> str:
+    return gettext(": ").join((str(label), value))
 
 
 def _lines(kind: str, data: Data, units: Mapping[int, Clinic]) -> Iterator[str]:
@@ -127,7 +130,7 @@ def _lines(kind: str, data: Data, units: Mapping[int, Clinic]) -> Iterator[str]:
     yield from _changes({}, {name: data[name] for name in CANCER_DETAILS if name in data})
     for key, label in _DATES.items():
         if data.get(key):
-            yield f"{label}: {FIELDS['screening_date'].kind.show(data[key])}"
+            yield _labelled(label, FIELDS["screening_date"].kind.show(data[key]))
     if data.get("unit") in units:
         yield units[data["unit"]].name
 

@@ -14,6 +14,7 @@ MENU: dict[Any, list[tuple[Any, str, Can]]] = {
         (_("Worklists"), "home", Can.VIEW),
         (_("New screening"), "intake", Can.REGISTER),
         (_("Run of results"), "lab_run", Can.ENTER_RESULTS),
+        (_("Unmatched results"), "waiting", Can.ENTER_RESULTS),
         (_("Calculator"), "calculator", Can.VIEW),
     ],
     _("Programme"): [
@@ -22,7 +23,6 @@ MENU: dict[Any, list[tuple[Any, str, Can]]] = {
     ],
     _("Data"): [
         (_("Import"), "imports", Can.IMPORT),
-        (_("Unmatched results"), "waiting", Can.ENTER_RESULTS),
         (_("Export"), "export", Can.EXPORT),
     ],
     _("Settings"): [

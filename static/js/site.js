@@ -65,3 +65,15 @@ window.addEventListener("load", () => {
     if (input.value) input.dispatchEvent(new Event("change"));
   }
 });
+
+// A long list of boxes can be narrowed by typing. What is ticked stays in view.
+for (const search of document.querySelectorAll(".narrows")) {
+  search.hidden = false;
+  search.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
+  search.addEventListener("input", () => {
+    const typed = search.value.trim().toLowerCase();
+    for (const label of search.parentElement.querySelectorAll("label")) {
+      label.hidden = !label.control.checked && !label.textContent.toLowerCase().includes(typed);
+    }
+  });
+}

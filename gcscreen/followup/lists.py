@@ -1,6 +1,5 @@
 """The home page and the worklists."""
 
-from datetime import date
 from typing import Any
 
 from django.contrib import messages
@@ -16,9 +15,8 @@ from gcscreen.clinics.access import Can
 from gcscreen.clinics.models import Role
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.followup.events import accept_routine
-from gcscreen.screening.listing import PAGE_SIZE, listed
-from gcscreen.screening.models import Screening
 from gcscreen.screening.questionnaires import to_confirm
+from gcscreen.screening.table import PAGE_SIZE, table_rows
 from gcscreen.screening.worklists import QUEUE_ORDER, WORKLISTS, counts, worklist
 
 ON_HOME_PAGE = 8
@@ -47,7 +45,7 @@ def home(request: Request) -> HttpResponse:
         "tiles": [(name, WORKLISTS[name], sizes[name]) for name in names],
         "first": first and WORKLISTS[first],
         "first_name": first,
-        "rows": _rows(request, _queue(first, request)[:ON_HOME_PAGE]) if first else [],
+        "rows": table_rows(actor, _queue(first, request)[:ON_HOME_PAGE], clinic) if first else [],
         "today": clinic.today(),
         "may_register": may_register,
         "questionnaires": to_confirm(clinic) if may_register else [],
@@ -76,7 +74,7 @@ def show_worklist(request: Request, name: str) -> HttpResponse:
         "name": name,
         "worklist": WORKLISTS[name],
         "page": page,
-        "rows": _rows(request, page.object_list),
+        "rows": table_rows(request.actor, page.object_list, request.clinic),
         "today": request.clinic.today(),
         "may_accept": may_accept,
         "sizes": sizes,
@@ -88,14 +86,6 @@ def show_worklist(request: Request, name: str) -> HttpResponse:
 
 def _queue(name: str, request: Request) -> Any:
     return worklist(name, request.clinic).order_by(*QUEUE_ORDER).values_list("id", flat=True)
-
-
-def _rows(request: Request, ids: Any) -> list[Screening]:
-    rows, today = listed(request.actor, ids), request.clinic.today()
-    for row in rows:
-        start: date = row.due if row.due and row.step.startswith("recall") else row.since
-        row.days_waiting = (today - start).days  # type: ignore[attr-defined]
-    return rows
 
 
 @require_POST

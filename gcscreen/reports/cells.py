@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from scipy.sparse import csr_array
 
 from gcscreen.screening.dimensions import DIMENSIONS
-from gcscreen.screening.tally import TOPICS, Integers, shape_of
+from gcscreen.screening.tally import CELL_TYPE, TOPICS, Integers, shape_of
 from scoring.evaluation.counts import Flags
 
 Where = Mapping[str, tuple[str, ...]]
@@ -30,13 +30,22 @@ def _allowed(dimension: str, values: tuple[str, ...]) -> Flags:
     return np.array([value in values for value in DIMENSIONS[dimension]])
 
 
+def _numbered(cells: Integers, possible: int) -> tuple[Integers, Integers]:
+    """Each cell's place among the distinct ones, and those. Hashing takes five times as long."""
+    is_held, places = np.zeros(possible, bool), np.empty(possible, CELL_TYPE)
+    is_held[cells] = True
+    distinct = np.flatnonzero(is_held)
+    places[distinct] = np.arange(len(distinct))
+    return places.take(cells), distinct
+
+
 class Cells:
     def __init__(self, topic: str, pieces: Sequence[Piece], filters: Where) -> None:
-        nothing = Piece(*np.zeros((len(Piece._fields), 0), np.int64))
+        nothing = Piece(*np.zeros((len(Piece._fields), 0), CELL_TYPE))
         whole = Piece(*map(np.concatenate, zip(nothing, *pieces, strict=True)))
         self.clinics, self.months = whole.clinics, whole.months
-        columns, distinct = pd.factorize(whole.cells)
-        starts = np.append(0, whole.lengths.cumsum())
+        columns, distinct = _numbered(whole.cells, prod(shape_of(topic)))
+        starts = np.append(0, whole.lengths.cumsum()).astype(CELL_TYPE)
         self._table = csr_array((whole.counts, columns, starts), (len(self.clinics), len(distinct)))
         # For each distinct cell, the index of its value in each dimension.
         self.codes = dict(
@@ -55,7 +64,7 @@ class Cells:
         return self._totals * self.matching(where)
 
     def by_place(self, where: Where) -> Integers:
-        return np.asarray(self._table @ self.matching(where).astype(np.int64))
+        return np.asarray(self._table @ self.matching(where).astype(CELL_TYPE))
 
     @cached_property
     def _totals(self) -> Integers:

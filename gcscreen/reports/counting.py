@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from django.db.models import Aggregate, QuerySet, TextField
+from django.db.models import Aggregate, Q, QuerySet, TextField
 from django.db.models.functions import Cast, Substr
 
 from gcscreen.reports import periods
@@ -16,9 +16,29 @@ from gcscreen.screening import tally
 from gcscreen.screening.dimensions import DIMENSIONS
 from gcscreen.screening.models import Screening, Tally
 from gcscreen.screening.selection import Selection, unindexed
+from scoring.rules.findings import UPTAKE_AFTER_DAYS
 
-# A clinic, a month, and the profiles of its screenings run together.
-Run = tuple[int, int, str]
+# Seeking each of these days in the index passes over all who were screened later. It reaches today
+# from the uptake figure's date.
+_SOUGHT_DAYS = UPTAKE_AFTER_DAYS + 1
+
+
+class Runs(NamedTuple):
+    """Screenings' profiles, in a run for each clinic's month."""
+
+    clinics: tally.Integers
+    months: tally.Integers
+    letters: tally.Letters
+    lengths: tally.Integers
+
+    @classmethod
+    def of(cls, rows: Sequence[tuple[int, int, str]]) -> "Runs":
+        lengths = np.array([len(row[2]) // len(DIMENSIONS) for row in rows], np.int64)
+        return cls(*_places(rows), tally.letters_of(row[2] for row in rows), lengths)
+
+    def counted(self, topic: str, sign: int = 1) -> Piece:
+        cells = tally.cells_of(topic, self.letters)
+        return Piece(self.clinics, self.months, cells, np.full_like(cells, sign), self.lengths)
 
 
 class Joined(Aggregate):
@@ -67,13 +87,13 @@ class Counter:
             )
         is_tallied = selection.where.keys() <= set(tally.TOPICS[topic])
         if selection.worklist or selection.waiting_since or not is_tallied:
-            return Cells(topic, [_piece(topic, _by_month(selection.screenings()))], {})
+            return Cells(topic, [_by_month(selection.screenings()).counted(topic)], {})
         years, months, days = periods.split(selection.first, selection.last, use_years=not monthly)
         pieces = [self._tallied(topic, True, years, +1)] if years else []
         pieces += [self._tallied(topic, False, *span) for span in months]
         pieces += [self._counted_days(topic, *run) for run in days]
         if referred_by:
-            pieces.append(_piece(topic, self._referred_later(selection), sign=-1))
+            pieces.append(self._referred_later(selection, referred_by).counted(topic, sign=-1))
         return Cells(topic, pieces, selection.where)
 
     def _read_tallies(self, topic: str, yearly: bool, months: range, sign: int) -> Piece:
@@ -85,35 +105,33 @@ class Counter:
         return Piece(*_places(rows), cells, sign * counts, lengths)
 
     def _count_days(self, topic: str, first: date, last: date, sign: int) -> Piece:
-        return _piece(topic, self._days(first, last), sign)
+        return self._days(first, last).counted(topic, sign)
 
-    def _read_days(self, first: date, last: date) -> list[Run]:
+    def _read_days(self, first: date, last: date) -> Runs:
         screenings = Screening.objects.filter(clinic__in=self._ids, date__range=(first, last))
         rows = screenings.values_list("clinic").annotate(profiles=Joined("profile"))
-        return [(clinic, tally.month_of(first), profiles) for clinic, profiles in rows]
+        return Runs.of([(clinic, tally.month_of(first), profiles) for clinic, profiles in rows])
 
-    def _referred_later(self, selection: Selection) -> list[Run]:
-        """The few who were screened by the date, but referred after it."""
-        # The date index holds everyone; the referral index, only these few.
-        clinic, day = unindexed("clinic"), unindexed("date")
-        later = Screening.objects.alias(place=clinic, day=day).filter(
-            referred_on__gt=selection.referred_by,
-            day__range=(selection.first or date.min, selection.last),
+    def _referred_later(self, selection: Selection, day: date) -> Runs:
+        """The few who were screened by the day, but referred after it."""
+        day = min(day, date.max - timedelta(_SOUGHT_DAYS))
+        days = [day + timedelta(after) for after in range(1, _SOUGHT_DAYS + 1)]
+        # Left to itself, a planner takes an index of everyone. The referrals' leads to these few.
+        clinic = unindexed("clinic")
+        later = Screening.objects.alias(place=clinic, screened=unindexed("date")).filter(
+            Q(referred_on__in=days, date__lte=day) | Q(referred_on__gt=days[-1]),
+            screened__range=(selection.first or date.min, selection.last),
             place__in=self._ids,
         )
         return _by_month(later, clinic)
 
 
-def _by_month(screenings: QuerySet[Screening], clinic: Any = "clinic") -> list[Run]:
+def _by_month(screenings: QuerySet[Screening], clinic: Any = "clinic") -> Runs:
     month = Substr(Cast("date", TextField()), 1, 7)
     rows = screenings.values_list(clinic, month).annotate(profiles=Joined("profile"))
-    return [(id, tally.month_of(date.fromisoformat(f"{text}-01")), run) for id, text, run in rows]
-
-
-def _piece(topic: str, runs: list[Run], sign: int = 1) -> Piece:
-    cells = tally.cells_of(topic, "".join(run[2] for run in runs))
-    lengths = np.array([len(run[2]) // len(DIMENSIONS) for run in runs], np.int64)
-    return Piece(*_places(runs), cells, np.full(len(cells), sign), lengths)
+    return Runs.of(
+        [(id, tally.month_of(date.fromisoformat(f"{text}-01")), run) for id, text, run in rows]
+    )
 
 
 def _places(rows: Sequence[tuple]) -> tuple[tally.Integers, tally.Integers]:

@@ -17,8 +17,8 @@ from gcscreen.reports.lists import ScreeningIds
 from gcscreen.reports.pages import PAGES
 from gcscreen.reports.sheet import Sheet
 from gcscreen.screening.dimension_labels import described
-from gcscreen.screening.listing import PAGE_SIZE, listed
 from gcscreen.screening.selection import Selection
+from gcscreen.screening.table import PAGE_SIZE, table_rows
 from scoring.problems import Problem
 
 
@@ -84,7 +84,7 @@ def patients(request: Request) -> HttpResponse:
     query.pop("page", None)
     context = {
         "page": page,
-        "rows": listed(actor, page),
+        "rows": table_rows(actor, page),
         "total": f"{page.paginator.count:,}",
         "scope": _scope(selection),
         "show_clinic": len(selection.clinics) > 1,

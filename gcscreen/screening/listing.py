@@ -1,4 +1,4 @@
-"""Screenings as rows of a list. Showing a patient in a list is audited too."""
+"""Screenings with their patients, for a list. Showing a patient in one is audited too."""
 
 from collections.abc import Iterable
 
@@ -7,11 +7,9 @@ from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Actor
 from gcscreen.screening.models import Screening
 
-PAGE_SIZE = 25
-
 
 def listed(actor: Actor, ids: Iterable[int]) -> list[Screening]:
-    """These screenings in this order, for `screening/table.html`. The actor may see them all."""
+    """These screenings in this order. The actor may see them all."""
     ids = list(ids)
     found = Screening.objects.select_related("patient", "clinic").in_bulk(ids)
     rows = [found[id] for id in ids if id in found]

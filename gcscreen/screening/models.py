@@ -45,7 +45,7 @@ class Screening(models.Model):
         indexes = [
             models.Index(fields=["clinic", "date", "profile"], name="screening_by_date"),
             models.Index(
-                fields=["clinic", "step", "priority", "since", "due", "routine"],
+                fields=["clinic", "step", "due", "priority", "since", "routine"],
                 name="screening_queue",
             ),
             models.Index(fields=["clinic"], name="screening_changed", condition=Q(changed=True)),
@@ -56,7 +56,7 @@ class Screening(models.Model):
                 name="screening_calls",
                 condition=Q(next_call__isnull=False),
             ),
-            where_known("screening_referred", "referred_on", "clinic", "date", "profile"),
+            where_known("screening_referred", "referred_on", "date", "clinic", "profile"),
         ]
 
 

@@ -41,7 +41,7 @@ class _Planner:
         self.by_code: dict[tuple[int, str], Chart] = {}
         self.by_screening: dict[int | None, Chart] = {}
         self.by_specimen: dict[tuple[int, str], dict[Case, Chart]] = {}
-        charts = {chart.id: chart for chart in store.load(_concerned(changes), lock)}
+        charts = {chart.id: chart for chart in store.load(concerned(changes), lock)}
         for chart in charts.values():
             self._index(chart)
         for chart in charts.values():
@@ -133,7 +133,7 @@ def _size(chart: Chart) -> int:
     return len(chart.events) + sum(len(case.events) for case in chart.cases)
 
 
-def _concerned(changes: Sequence[Change]) -> set[int]:
+def concerned(changes: Sequence[Change]) -> set[int]:
     """The patients that these changes could touch, by ID, specimen or screening."""
 
     def named(field: str) -> set[tuple[int, str]]:

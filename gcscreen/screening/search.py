@@ -7,8 +7,8 @@ from django.shortcuts import redirect, render
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.patients.search import by_identifier, by_name
-from gcscreen.screening.listing import PAGE_SIZE, listed
 from gcscreen.screening.models import Screening
+from gcscreen.screening.table import PAGE_SIZE, table_rows
 
 LONGEST_QUERY = 100
 
@@ -27,7 +27,7 @@ def search(request: Request) -> HttpResponse:
         return redirect("screening", latest[exact[0]])
     context = {
         "query": query,
-        "rows": listed(request.actor, (latest[id] for id in patient_ids if id in latest)),
+        "rows": table_rows(request.actor, (latest[id] for id in patient_ids if id in latest)),
         "has_more": len(patient_ids) > PAGE_SIZE,
         "show_clinic": len(clinic_ids) > 1,
         "may_register": request.actor.can(Can.REGISTER, request.clinic.pk),

@@ -25,7 +25,8 @@ from gcscreen.screening.dimensions import (
 )
 from gcscreen.screening.models import Tally
 
-Integers = NDArray[np.int64]
+Integers = NDArray[np.signedinteger]
+Letters = NDArray[np.uint8]
 FILTERS = ("sex", "age_band")
 _CANCER = ("cancer_stage", "cancer_site", "lauren_type")
 # A count is read from the first topic that has its dimensions, so the small ones come first.
@@ -59,11 +60,17 @@ def shape_of(topic: str) -> tuple[int, ...]:
     return tuple(len(DIMENSIONS[name]) for name in TOPICS[topic])
 
 
-def cells_of(topic: str, profiles: str) -> Integers:
-    """The cell of each profile in a run of them."""
-    table = np.frombuffer(profiles.encode(), np.uint8).reshape(-1, len(DIMENSIONS))
-    columns = [list(DIMENSIONS).index(name) for name in TOPICS[topic]]
-    return np.ravel_multi_index(tuple(table[:, columns].T - FIRST_CHARACTER), shape_of(topic))
+def letters_of(profiles: Iterable[str]) -> Letters:
+    """A row for each profile. They may be run together."""
+    return np.frombuffer("".join(profiles).encode(), np.uint8).reshape(-1, len(DIMENSIONS))
+
+
+def cells_of(topic: str, letters: Letters) -> Integers:
+    cells = np.zeros(len(letters), CELL_TYPE)
+    for name in TOPICS[topic]:
+        cells *= len(DIMENSIONS[name])
+        cells += letters[:, list(DIMENSIONS).index(name)] - FIRST_CHARACTER
+    return cells
 
 
 @dataclass
@@ -89,10 +96,10 @@ class Movements:
     def rows(self) -> Rows:
         months, signs = np.array(self.places, np.int64), np.array(self.signs, np.int64)
         years = months - months % (1 << _MONTH_BITS) % 12
-        profiles = "".join(self.profiles)
+        letters = letters_of(self.profiles)
         values: list[tuple] = []
         for topic in TOPICS:
-            cells = cells_of(topic, profiles)
+            cells = cells_of(topic, letters)
             values += _packed(topic, False, months, cells, signs)
             values += _packed(topic, True, years, cells, signs)
         return Rows(Tally, _COLUMNS, values)
@@ -127,7 +134,7 @@ def compact(rows: Rows) -> None:
 def unpacked(blobs: Iterable[bytes]) -> tuple[Integers, Integers, Integers]:
     """The cells and counts of many rows, and how many pairs each row held."""
     blobs = list(blobs)
-    pairs = np.frombuffer(b"".join(blobs), CELL_TYPE).reshape(-1, 2).astype(np.int64)
+    pairs = np.frombuffer(b"".join(blobs), CELL_TYPE).reshape(-1, 2)
     lengths = np.fromiter(map(len, blobs), np.int64, len(blobs)) // (2 * CELL_TYPE.itemsize)
     return pairs[:, 0], pairs[:, 1], lengths
 

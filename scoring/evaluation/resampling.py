@@ -47,7 +47,11 @@ def bootstrap(
 
 def resample(counts: Counts, samples: int, random: np.random.Generator) -> Counts:
     """The table with a leading axis of samples. The unscoped are drawn too, so weights vary."""
-    cells = np.array([counts.cases, counts.controls, counts.set_aside, counts.unscoped])
+    # The others matter only through their tier's weight, so one draw serves a whole tier.
+    leads_tier = np.zeros(len(counts.tiers))
+    leads_tier[np.unique(counts.tiers, return_index=True)[1]] = 1
+    others = counts.tier_total(np.array([counts.set_aside, counts.unscoped])) * leads_tier
+    cells = np.array([counts.cases, counts.controls, *others])
     filled, people = cells > 0, cells.sum()
     drawn = np.zeros((samples, *cells.shape))
     drawn[:, filled] = random.multinomial(round(people), cells[filled] / people, size=samples)

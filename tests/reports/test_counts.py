@@ -21,6 +21,7 @@ from gcscreen.reports.pages import PAGES
 from gcscreen.reports.periods import first_day, last_day, split
 from gcscreen.screening.dimension_labels import words_for
 from gcscreen.screening.dimensions import DIMENSIONS
+from gcscreen.screening.models import Screening
 from gcscreen.screening.selection import Selection
 from tests.people import SYSTEM
 from tests.reports.reading import links, page_text, signed_in, table
@@ -109,3 +110,15 @@ def test_every_value_of_every_dimension_has_a_label():
     for dimension, values in DIMENSIONS.items():
         name, words = words_for(dimension)
         assert name and len(set(words.values()) - {""}) == len(values), dimension
+
+
+@pytest.mark.parametrize("days_ago", [-1, 0, 45, 90, 400, 40_000])
+def test_those_referred_by_any_day_are_counted(days_ago):
+    late = Screening.objects.filter(referred_on__lt=TODAY - timedelta(400)).order_by("id")[:5]
+    Screening.objects.filter(id__in=list(late.values_list("id", flat=True))).update(
+        referred_on=TODAY
+    )
+    day = date.max if days_ago < 0 else TODAY - timedelta(days_ago)
+    selection = Selection(SYSTEM.clinics(Can.REPORT), referred_by=day)
+    expected = Screening.objects.filter(referred_on__lte=day).count()
+    assert Census(SYSTEM, selection).count(who.SCREENED) == expected

@@ -85,9 +85,7 @@ def test_a_screening_entered_in_error_leaves_figures_and_lists(sign_in, clinic):
         == report(client, to="2026-03-31", **{"from": "2026-03-30"})["screenings"]
         == 1
     )
-    assert [row.patient.code for row in client.get("/dashboard/patients/").context["rows"]] == [
-        "kept"
-    ]
+    assert [row["code"] for row in client.get("/dashboard/patients/").context["rows"]] == ["kept"]
     assert counts_are_right()
 
 

@@ -18,7 +18,7 @@ def find(sign_in, clinic, other_clinic):
         context = nurse.post(reverse("search"), {"query": query}, follow=True).context
         if "chart" in context:
             return {context["chart"].details["patient_id"]}
-        return {row.patient.code for row in context["rows"]}
+        return {row["code"] for row in context["rows"]}
 
     return find
 

@@ -169,7 +169,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="screening",
             index=models.Index(
-                fields=["clinic", "step", "priority", "since", "due", "routine"],
+                fields=["clinic", "step", "due", "priority", "since", "routine"],
                 name="screening_queue",
             ),
         ),
@@ -205,7 +205,7 @@ class Migration(migrations.Migration):
             model_name="screening",
             index=models.Index(
                 condition=models.Q(("referred_on__isnull", False)),
-                fields=["referred_on", "clinic", "date", "profile"],
+                fields=["referred_on", "date", "clinic", "profile"],
                 name="screening_referred",
             ),
         ),

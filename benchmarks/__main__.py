@@ -10,30 +10,36 @@ import tempfile
 from itertools import pairwise
 from pathlib import Path
 
-from benchmarks import files
+from benchmarks import api, files, pages
+from benchmarks.sizes import Figures, compare
 
 SIZES = (10_000, 100_000, 1_000_000)
 CLINICS = 115
 MANAGE = [sys.executable, files.ROOT / "manage.py"]
-Figures = dict[str, float]
+PAGE_TURNS = 15
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="+", default=SIZES)
     parser.add_argument("--keep", type=Path, help="a folder for the sites, to reuse in a later run")
+    parser.add_argument(
+        "--pages-only", action="store_true", help="stop after the pages and the API"
+    )
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        results: dict[str, list[Figures]] = {}
-        for size in options.sizes:
-            site = shutil.copytree(_site(options.keep or scratch, size), scratch / "copy")
-            for title, figures in _measure(site, size).items():
-                results.setdefault(title, []).append(figures)
-            shutil.rmtree(site)
-        for title, columns in results.items():
-            _print_table(title, options.sizes, columns)
-        print(_module("dashboards", _site(options.keep or scratch, max(options.sizes))))
+        sites = [_site(options.keep or scratch, size) for size in options.sizes]
+        copies = [shutil.copytree(site, scratch / "copies" / site.name) for site in sites]
+        _print_table("Pages, ms", options.sizes, compare(pages.requests, copies, PAGE_TURNS))
+        _print_table("API, ms", options.sizes, compare(api.requests, copies, api.TURNS))
+        if options.pages_only:
+            return
+        commands = list(map(_commands, copies, options.sizes))
+        for unit in ("seconds", "peak_megabytes"):
+            columns = [{name: run[unit] for name, run in each.items()} for each in commands]
+            _print_table(f"Commands, {unit}", options.sizes, columns)
+        print(_module("dashboards", sites[-1]))
         print(_module("statistics", scratch))
         print("50,000 rows beside the peer:", json.dumps(files.run(), indent=2))
 
@@ -42,14 +48,15 @@ def _site(folder: Path, size: int) -> Path:
     site = folder / f"site-{size}"
     if not site.exists():
         fill = f"from gcscreen.demo.programme import populate; populate({size}, {CLINICS})"
-        for command in (["migrate"], ["shell", "-c", fill], ["backup", site / "first.backup"]):
+        # As `serve` does daily. It gives the query planner its statistics.
+        tidy = "from gcscreen.operations.housekeeping import do_if_due; do_if_due()"
+        for command in (["migrate"], ["shell", "-c", fill], ["shell", "-c", tidy]):
             files.timed([*MANAGE, *command], site, size)
-        (site / "first.backup").unlink()
+        shutil.rmtree(site / "backups")
     return site
 
 
-def _measure(site: Path, size: int) -> dict[str, Figures]:
-    print(f"Timing {size:,} screenings", file=sys.stderr)
+def _commands(site: Path, size: int) -> dict[str, Figures]:
     one_patient = site / "one.csv"
     one_patient.write_text("age,sex\n55,male\n")
     on_the_site = {
@@ -62,13 +69,7 @@ def _measure(site: Path, size: int) -> dict[str, Figures]:
     }
     restore = [*MANAGE, "restore", site / "backup"]
     commands["restore"] = files.timed(restore, site / "restored", size)
-    commands |= files.run(size, with_peer=False)
-    return {
-        "Pages, ms": json.loads(_module("pages", site)),
-        "API, ms": json.loads(_module("api", site)),
-        "Commands, seconds": {name: each["seconds"] for name, each in commands.items()},
-        "Commands, MB": {name: each["peak_megabytes"] for name, each in commands.items()},
-    }
+    return commands | files.run(size, with_peer=False)
 
 
 def _module(name: str, site: Path) -> str:
@@ -78,12 +79,13 @@ def _module(name: str, site: Path) -> str:
 
 
 def _print_table(title: str, sizes: list[int], columns: list[Figures]) -> None:
-    print(f"{title:34}", *(f"{size:>10,}" for size in sizes), "  growth at each step")
+    print(f"{title:36}", *(f"{size:>10,}" for size in sizes), "  growth at each step")
     for name in columns[-1]:
         values = [column.get(name, float("nan")) for column in columns]
-        growth = (f"{larger / smaller:6.1f}x" for smaller, larger in pairwise(values))
-        print(f"{name:34}", *(f"{value:10g}" for value in values), *growth)
+        growth = (f"{larger / smaller:6.2f}x" for smaller, larger in pairwise(values))
+        print(f"{name:36}", *(f"{value:10g}" for value in values), *growth)
     print()
 
 
-main()
+if __name__ == "__main__":
+    main()

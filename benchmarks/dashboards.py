@@ -12,7 +12,7 @@ from functools import partial
 
 import django
 from django.db import connection, transaction
-from django.db.models import Count, Max
+from django.db.models import Count
 from django.test import Client
 from django.urls import reverse
 
@@ -27,12 +27,7 @@ def run() -> dict[str, float]:
     from gcscreen.screening.models import Screening
 
     screenings = Screening.objects.all()
-    latest = screenings.aggregate(day=Max("date"))["day"]
-    if latest is None:
-        raise SystemExit("The database holds no screenings.")
-    # Both ends fall in mid-month, so that a month's worth of odd days must be read.
-    last = (latest.replace(day=1) - timedelta(1)).replace(day=15)
-    dates = f"?from={last.replace(year=last.year - 1)}&to={last}"
+    dates = f"?{mid_month_dates()}"
     lists = reverse("dashboard_patients")
     urls = {name: reverse(page.url_name) for name, page in PAGES.items()} | {
         "capacity": reverse("dashboard_capacity") + "?source=local",
@@ -44,7 +39,7 @@ def run() -> dict[str, float]:
     plain = _seconds(lambda: list(grouped.all()))
     print(f"{screenings.count():,} screenings on {connection.vendor}; target {TARGET}x")
     print(f"{'GROUP BY clinic, tier':22}{plain * 1000:7.0f} ms")
-    print(f"{'':22}{'all dates':>18}{'odd dates':>18}{'reports only':>18}")
+    print(f"{'':22}{'all dates':>18}{'mid-month':>18}{'reports only':>18}")
     found = {"GROUP BY": plain}
     with transaction.atomic():
         clinician, reader = _client(Role.CLINICIAN), _client(Role.REPORTS)
@@ -59,6 +54,15 @@ def run() -> dict[str, float]:
             found[name] = times[0]
         transaction.set_rollback(True)
     return found
+
+
+def mid_month_dates() -> str:
+    """The costliest kind of range: at each end, half a month of odd days must be read."""
+    from gcscreen.screening.models import Screening
+
+    latest = Screening.objects.latest("date").date
+    last = (latest.replace(day=1) - timedelta(1)).replace(day=15)
+    return f"from={last.replace(year=last.year - 1)}&to={last}"
 
 
 def _client(role: str) -> Client:

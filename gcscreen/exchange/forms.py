@@ -8,7 +8,8 @@ from gcscreen.clinics.models import Clinic
 from gcscreen.exchange.columns import BESIDES_FIELDS
 from gcscreen.exchange.models import Batch
 from scoring.reading.columns import DOUBTED
-from scoring.reading.headers import resemblance, targets
+from scoring.reading.headers import targets
+from scoring.reading.resemblance import resemblance
 
 MAX_UPLOAD_MEGABYTES = 100
 MAX_MAPPED_COLUMNS = 300

@@ -3,15 +3,18 @@
 from hashlib import sha256
 
 from gcscreen.exchange.models import Batch, Habit
+from scoring.reading.resemblance import is_free_text
 
 # A date order or an encoding depends on the computer that saved the file, so it is asked anew.
 _FOR_THE_LAYOUT = ("sex_codes", "unit:")
 
 
 def remember(batch: Batch, titles: list[str]) -> None:
+    # Passing over one file's remarks says nothing of the next file's.
+    lasting = {key: value for key, value in batch.answers.items() if value or not is_free_text(key)}
     for clinic in batch.clinics.all():
         for layout, kinds in (("", "column:"), (_layout(titles), _FOR_THE_LAYOUT)):
-            answers = {key: value for key, value in batch.answers.items() if key.startswith(kinds)}
+            answers = {key: value for key, value in lasting.items() if key.startswith(kinds)}
             if answers:
                 habit, _is_new = Habit.objects.get_or_create(clinic=clinic, layout=layout)
                 habit.answers |= answers

@@ -9,6 +9,7 @@ from gcscreen.exchange.labs.files import is_lab_file
 from gcscreen.exchange.models import Batch
 from gcscreen.screening.changes import Change
 from scoring.reading import flags
+from scoring.reading.columns import DOUBTED
 from scoring.reading.files import Reading
 from scoring.reading.rows import Row
 
@@ -42,7 +43,12 @@ class Spreadsheet(Reading):
         _number, cells = next(self.lines(), (0, [""] * len(self.targets)))
         examples = (cell[:_EXAMPLE_LENGTH] for cell in cells)
         found = zip(self.targets, self.targets.values(), examples, strict=False)
-        return [*found, *((name, target, "") for name, target in self.tests.items())]
+        every = [*found, *((name, target, "") for name, target in self.tests.items())]
+        asked = {title for title, _question in self.questions.values()}
+        return [
+            (title, "" if target == DOUBTED and title not in asked else target, example)
+            for title, target, example in every
+        ]
 
 
 def source_of(content: Path | bytes, batch: Batch) -> Spreadsheet | LabFile:

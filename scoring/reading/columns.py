@@ -14,6 +14,7 @@ from scoring.reading.formulas import unguard
 from scoring.reading.headers import Header
 from scoring.reading.markers import HP_ANTIBODY
 from scoring.reading.questions import Answers
+from scoring.reading.resemblance import may_be_a_warning, resemblance
 from scoring.reading.results import read_value
 from scoring.reading.text import is_missing, key, tidy
 
@@ -21,7 +22,7 @@ from scoring.reading.text import is_missing, key, tidy
 Cell = str | tuple[str, str]
 Pairs = tuple[tuple[str, str], ...]
 REMEMBERED_CELLS = 50_000
-# Not sure what the column is, and it may be a safety question.
+# Not sure what the column is, and it may answer a safety question.
 DOUBTED = "?"
 _YES_NO = Choice(YES_NO)
 
@@ -64,7 +65,7 @@ class Column(dict[Cell, Pairs]):
             return read_value(self.target, self._number(tidy(text)), unit)
         if self.target == DOUBTED:
             # Even "no" may be the harmful answer, as under "Free of symptoms".
-            if not is_missing(tidy(text)):
+            if not is_missing(tidy(text)) and (self._looks_like_safety or may_be_a_warning(text)):
                 raise questions.safety_column(self.title)
             return {}
         field, _colon, option = self.target.partition(":")
@@ -73,6 +74,10 @@ class Column(dict[Cell, Pairs]):
         is_named = key(text) == key(self.title)
         answer = "yes" if is_named else _YES_NO.parse(self._answer(text))
         return {"yes": {field: option}, "no": {self.target: "no"}, "": {}}[answer]
+
+    @cached_property
+    def _looks_like_safety(self) -> bool:
+        return resemblance(self.title) == "safety"
 
     def _day(self, text: str) -> str:
         if is_missing(text):

@@ -13,14 +13,15 @@ from scoring.kinds import Text
 from scoring.problems import Problem
 from scoring.reading import layout
 from scoring.reading.columns import DOUBTED, Cell, Column
-from scoring.reading.headers import resemblance
 from scoring.reading.markers import HP_ANTIBODY
 from scoring.reading.per_test import Tests, by_screening
 from scoring.reading.questions import Ambiguous, Answers, Question
+from scoring.reading.resemblance import resemblance
 from scoring.reading.rows import Row, add, alarms_in, settle_lists
 from scoring.tables import Table
 
 _SHOWN_CHARACTERS = 40
+_SIGNATURES = ("检验者", "检验人", "审核者", "审核人", "报告人", "制表人")
 TOTALS = {"Total", "TOTAL", "total", "合计", "总计", "合計"}
 
 
@@ -149,7 +150,8 @@ class Reading:
         sheet, above, header_row, headers = self.layout
         width = len(headers)
         for number, cells in islice(enumerate(self.table.rows(sheet), 1), above, None):
-            if any(map(str.strip, cells)) and cells != header_row and cells[0] not in TOTALS:
+            is_data = any(map(str.strip, cells)) and cells != header_row
+            if is_data and cells[0] not in TOTALS and not cells[0].startswith(_SIGNATURES):
                 yield number, cells if len(cells) >= width else cells + [""] * (width - len(cells))
 
     def _distinct_cells(self, index: int) -> set[str]:

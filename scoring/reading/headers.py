@@ -132,25 +132,3 @@ def _with_remark(text: str) -> Header:
     # Any other remark could change the meaning, as in "Name (doctor)" or "Smoking (1 = no)".
     is_format = re.fullmatch(r"[ymd年月日]+|yesno|yn|mf|malefemale|是否|男女|有无", key(remark))
     return found if is_format else Header("")
-
-
-_SAFETY = re.compile(
-    r"symptom|complaint|alarm|red ?flag|dysphag|swallow|mela?ena|ha?ematem|vomit|ana?emi|bleed"
-    r"|weight.?loss|abdominal|exclusion|gastrectomy|resection|eradicat|pregnan|medical.?history"
-    r"|\bppis?\b|prazole|prazan|antacid|acid.?suppress|h2.?block|medication"
-    r"|症状|主诉|主訴|吞咽|黑便|呕|贫血|消瘦|体重(下降|减轻)|腹痛|包块|既往|(?<!家族)病史|手术史|根除|除菌"
-    r"|抑酸|拉唑|用药|服药|服薬|delay|延迟"
-)
-_FASTING = re.compile(r"(fast(ing|ed)\b|空腹)(?!.*(glucose|sugar|insulin|糖|胰岛素|肽))")
-_SCORED = re.compile(
-    r"pepsinogen|gastrin|pylori|\b(pg|hp|g.?17)|pickle|fried|\b(sex|gender|age)\b"
-    r"|胃蛋白酶|胃泌素|幽[门門]螺|ピロリ|ペプシノ|腌|油炸|性别|年龄"
-)
-
-
-def resemblance(header: str) -> str:
-    """What an unknown header looks like: `safety`, `scored` or nothing."""
-    text = tidy(header[:LONGEST]).replace("_", " ")
-    if _SAFETY.search(text) or _FASTING.search(text):
-        return "safety"
-    return "scored" if _SCORED.search(text) and not markers.is_look_alike(text) else ""

@@ -12,11 +12,13 @@ from scoring.kinds import Day, Text
 from scoring.problems import Problem
 from scoring.reading import questions, units
 from scoring.reading.columns import DOUBTED
-from scoring.reading.headers import LONGEST, Header, recognise, resemblance, targets
+from scoring.reading.headers import LONGEST, Header, recognise, targets
 from scoring.reading.markers import HP_ANTIBODY
 from scoring.reading.questions import Answers
+from scoring.reading.resemblance import is_free_text, resemblance
 from scoring.reading.results import TESTS
 from scoring.reading.text import key
+from scoring.rules.assessment import SAFETY_QUESTIONS
 from scoring.tables import Table
 
 HEADER_WITHIN_ROWS = 30
@@ -50,7 +52,8 @@ def find(table: Table, answers: Answers, extra: Collection[str]) -> Layout:
     has_units = any(cells) and all(units.is_known(cell) or not key(cell) for cell in cells)
     for title, unit in zip(titles, below if has_units else [], strict=False):
         headers[title] = headers[title]._replace(unit=units.agreed(headers[title].unit, unit))
-    return Layout(sheet, at + 1 + has_units, rows[at], _without_rivals(_with_units(headers)))
+    headers = _with_remarks(_without_rivals(_with_units(headers)), answers)
+    return Layout(sheet, at + 1 + has_units, rows[at], headers)
 
 
 def header_of(title: str, answers: Answers, extra: Collection[str] = ()) -> Header:
@@ -120,6 +123,17 @@ def _with_units(headers: dict[str, Header]) -> dict[str, Header]:
         if header.target != "flag":
             previous = header.target
     return headers
+
+
+def _with_remarks(headers: dict[str, Header], answers: Answers) -> dict[str, Header]:
+    """Where a file does not ask the safety questions, its free text may hold their answers."""
+    if SAFETY_QUESTIONS.issubset(header.target.partition(":")[0] for header in headers.values()):
+        return headers
+    unread = (title for title, header in headers.items() if not header.target)
+    remarks = (
+        title for title in unread if is_free_text(title) and f"column:{title}" not in answers
+    )
+    return headers | dict.fromkeys(remarks, Header(DOUBTED))
 
 
 def _without_rivals(headers: dict[str, Header]) -> dict[str, Header]:

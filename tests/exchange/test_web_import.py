@@ -146,6 +146,16 @@ def test_the_template_is_read_whole(manager):
     assert set(reading.targets.values()) == FIELDS.keys() - {"clinic"}
 
 
+def test_ignoring_one_files_remarks_is_not_remembered_for_the_next(manager):
+    row = {name: P[name] for name in P if name != "symptoms"}
+    assert upload(manager, as_csv(row | {"备注": "复查"})).can_be_confirmed
+    batch = upload(manager, as_csv(row | {"备注": "父亲胃出血"}))
+    for _check_then_import in range(2):
+        press(manager, batch, "confirm", {"column:备注": ""})
+    assert batch.state == "imported"
+    assert upload(manager, as_csv(row | {"patient_id": "002", "备注": "呕血"})).has_open_questions
+
+
 def test_the_encoding_can_be_named(manager):
     text = (
         "patient_id,name,sex,age,screening_date\n0,黄芳,male,55,20260331\n1,吴芳,male,55,20260331\n"

@@ -115,6 +115,50 @@ def test_an_unread_safety_question_refuses_the_rows_that_answer_it():
     assert not any(row.problems for row in read(text, {"column:Taking omeprazole": ""})[1])
 
 
+@pytest.mark.parametrize(
+    ("header", "cell"),
+    [
+        ("Tarry stool (last month)", "yes"),
+        ("Lost weight recently", "yes"),
+        ("Kidney disease (ever)", "yes"),
+        ("近期柏油样便", "有"),
+        ("上腹不适", "有"),
+        ("临床诊断", "消化道出血"),
+        ("诊断", "胃癌术后"),
+        ("备注", "无腹痛，但有黑便"),
+        ("备注", "未空腹"),
+        ("标本状态", "非空腹"),
+        ("Notes", "Not fasting"),
+        ("Comment", "on omeprazole"),
+    ],
+)
+def test_a_warning_in_a_column_that_is_not_read_is_asked_about(header, cell):
+    reading, (row,) = read(f"age,{header}\n55,{cell}")
+    assert row.problems
+    assert list(reading.questions) == [f"column:{header}"]
+
+
+@pytest.mark.parametrize(
+    ("header", "cell"),
+    [
+        ("临床诊断", "健康体检"),
+        ("临床诊断", "胃癌筛查"),
+        ("备注", "无不适"),
+        ("标本状态", "空腹"),
+        ("Notes", "No symptoms; call after 5"),
+        ("CKD-EPI", "90"),
+        ("Family cancer history", "no"),
+    ],
+)
+def test_a_harmless_remark_holds_nothing_up(header, cell):
+    reading, (row,) = read(f"age,{header}\n55,{cell}")
+    assert (list(row.problems), reading.unused, reading.unused_inputs) == ([], [header], [])
+
+
+def test_an_alarm_symptom_in_a_remark_is_kept():
+    assert values("age,备注\n55,患者诉吞咽困难\n55,复查", "symptoms") == ["dysphagia", None]
+
+
 def test_a_row_with_a_stray_comma_is_refused():
     assert "more cells" in read("age,g17,pg1\n55,3,5,100")[1][0].problems[0]
 
@@ -136,7 +180,7 @@ def test_a_test_with_two_names_is_read_only_if_neither_is_a_look_alike():
 
 
 def test_rows_are_numbered_as_a_spreadsheet_shows_them():
-    rows = read("Title\n\nage,sex\n55,m\n,\nage,sex\n56,f\nTotal,2")[1]
+    rows = read("Title\n\nage,sex\n55,m\n,\nage,sex\n56,f\nTotal,2\n检验者：刘,审核者：王")[1]
     assert [row.number for row in rows] == [4, 7]
 
 

@@ -11,14 +11,14 @@ from django.views.decorators.http import require_POST
 from scoring import forms
 from scoring.comparison import compare
 from scoring.explanation import Explanation
-from scoring.fields import FIELDS, Record
+from scoring.fields import FIELDS, KIT, Record
 from scoring.problems import Problem
 from scoring.records import age_of, check_blood, with_resident_id
 from scoring.rules.assessment import assess
 from scoring.rules.facts import facts_of
 
-# Facts about the patient or clinic that a page passes along, and the field that each is like.
-CONTEXT = {"known_history": "exclusions", "hp_cut_off": "hp_igg_other"}
+# A page also passes along the patient's history and the clinic's cut-off.
+_PREVIEWED = FIELDS | {"known_history": FIELDS["exclusions"], "hp_cut_off": KIT["hp_cut_off"]}
 
 
 class CalculatorForm(forms.RecordForm):
@@ -39,12 +39,12 @@ def calculator(request: HttpRequest) -> HttpResponse:
 def preview(request: HttpRequest) -> HttpResponse:
     """The score so far. A value that cannot be read yet counts as not known."""
     record: Record = {}
-    for name in request.POST.keys() & {*FIELDS, *CONTEXT}:
+    for name in request.POST.keys() & _PREVIEWED.keys():
         texts = request.POST.getlist(name)
         # With "none" ticked beside a symptom, the symptom counts.
         text = "|".join(texts if texts == ["none"] else (each for each in texts if each != "none"))
         with suppress(Problem):
-            if value := FIELDS[CONTEXT.get(name, name)].parse(text):
+            if value := _PREVIEWED[name].parse(text):
                 record[name] = value
     context: dict[str, Any] = {}
     try:

@@ -71,7 +71,7 @@ def compare(facts: Facts, local_models: Iterable[Model] = ()) -> list[Comparison
     published = [(key, model, False) for key, model in COMPARATORS.items()]
     local = [(f"{model.name} {model.version}", model, True) for model in local_models]
     return [
-        Comparison(key, model, is_local, model.result(facts), str(facts.get(key) or ""))
+        Comparison(key, model, is_local, model.result(facts), model.group(facts))
         for key, model, is_local in published + local
     ]
 

@@ -13,13 +13,15 @@ from scoring.comparison import span_text
 from scoring.evaluation.figures import wilson
 from scoring.fields import FIELDS, Record
 from scoring.rules import blood
-from scoring.rules.assessment import OUTSIDE_THE_RULE, REASONS_TO_REFER, Assessment
+from scoring.rules.assessment import OUTSIDE_THE_RULE, REASONS_TO_REFER, Assessment, unasked
 from scoring.rules.cai import CAI, HIGHEST_SCORE, OLDEST, YOUNGEST
 from scoring.rules.choices import ticked
 from scoring.rules.facts import exclusions_of, facts_of
 from scoring.rules.ranges import ANYTHING, INFINITY, Range
 from scoring.rules.study import PUBLISHED
 from scoring.wording import ACTIONS, CAUTIONS
+
+PREVALENCE = {tier: wilson(each.prevalence, each.people) for tier, each in PUBLISHED.items()}
 
 
 class Line(NamedTuple):
@@ -118,12 +120,11 @@ class Explanation:
     def prevalence(self) -> dict[str, Any] | None:
         if not self.assessment.tier:
             return None
-        observed = PUBLISHED[self.assessment.tier]
-        share = wilson(observed.prevalence, observed.people)
-        in_hundred = round(100 * observed.prevalence)
+        share = PREVALENCE[self.assessment.tier]
+        in_hundred = round(100 * share.estimate)
         return {
-            **observed._asdict(),
-            "share": f"{observed.prevalence:.1%}",
+            **PUBLISHED[self.assessment.tier]._asdict(),
+            "share": f"{share.estimate:.1%}",
             "interval": span_text((share.low, share.high), ".1%"),
             "in_hundred": in_hundred,
             "dots": [index < in_hundred for index in range(100)],
@@ -135,7 +136,14 @@ class Explanation:
 
     @property
     def cautions(self) -> list[str]:
-        return [CAUTIONS[code] for code in self.assessment.cautions if code not in REASONS_TO_REFER]
+        codes = (code for code in self.assessment.cautions if code not in REASONS_TO_REFER)
+        return [self._unasked() if code == "safety_not_asked" else CAUTIONS[code] for code in codes]
+
+    def _unasked(self) -> str:
+        missing = unasked(self.inputs)
+        labels = "; ".join(str(field.label) for name, field in FIELDS.items() if name in missing)
+        named = _("Not recorded: %(questions)s.") % {"questions": labels}
+        return f"{CAUTIONS['safety_not_asked']} {named}"
 
     def _value(self, name: str) -> str:
         inputs = self.inputs
@@ -151,8 +159,7 @@ class Explanation:
         return self._with_unit(name)
 
     def _with_unit(self, name: str) -> str:
-        kind, value = FIELDS[name].kind, self.inputs.get(name)
-        return f"{kind.show(value)} {getattr(kind, 'unit', '')}".strip() if value else ""
+        return FIELDS[name].kind.with_unit(self.inputs.get(name, ""))
 
 
 def ratio_text(ratio: Range) -> str:

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
 from scoring import options
-from scoring.kinds import Choice, Choices, Day, Identifier, Kind, Number, Result, Text
+from scoring.kinds import Choice, Choices, CutOff, Day, Identifier, Kind, Number, Result, Text
 from scoring.problems import Problem
 
 if TYPE_CHECKING:
@@ -25,6 +26,10 @@ class Field:
     label: "StrOrPromise"
     help: "StrOrPromise" = ""
     identifying: bool = False
+
+    @property
+    def title(self) -> "StrOrPromise":
+        return format_lazy("{} ({})", self.label, self.kind.unit) if self.kind.unit else self.label
 
     def parse(self, text: str) -> str:
         try:
@@ -111,6 +116,11 @@ _DECLARED = (
 # fmt: on
 
 FIELDS = {field.name: field for field in _DECLARED}
+# What a screening's inputs say of the clinic's kit. Nobody types these with a result.
+KIT = {
+    "other_kit": Field("other_kit", "blood", Text(), _("Assay kit, if not Biohit ELISA")),
+    "hp_cut_off": Field("hp_cut_off", "blood", CutOff(), _("H. pylori cut-off of the kit")),
+}
 IDENTIFYING = frozenset(field.name for field in _DECLARED if field.identifying)
 
 

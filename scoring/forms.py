@@ -6,7 +6,6 @@ from crispy_forms.helper import FormHelper
 from crispy_forms.layout import Layout, LayoutObject
 from django import forms
 from django.template.loader import render_to_string
-from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
 from scoring.fields import FIELDS, Field, Record, names_in
@@ -32,9 +31,11 @@ class DeclaredField(forms.Field):
 
     def __init__(self, field: Field, **options: Any) -> None:
         kind = self.kind = field.kind
-        unit = getattr(kind, "unit", "")
-        label = format_lazy("{} ({})", field.label, unit) if unit else field.label
-        defaults: dict[str, Any] = {"label": label, "help_text": field.help, "required": False}
+        defaults: dict[str, Any] = {
+            "label": field.title,
+            "help_text": field.help,
+            "required": False,
+        }
         super().__init__(widget=_widget(field), **defaults | options)
         if isinstance(kind, Choice):
             self.error_messages["required"] = _("Choose an answer.")

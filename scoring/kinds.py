@@ -26,6 +26,8 @@ _DAMAGED_ID = re.compile(r"\d([.,]\d+)?[Ee]\+\d+")
 
 
 class Kind:
+    unit = ""
+
     def parse(self, text: str) -> str:
         """Canonical text, blank for "not known". Raises Problem."""
         raise NotImplementedError
@@ -36,6 +38,9 @@ class Kind:
     def show(self, value: str) -> str:
         """Canonical text as a page shows it."""
         return value
+
+    def with_unit(self, value: str) -> str:
+        return f"{self.show(value)} {self.unit}".strip() if value else ""
 
 
 @dataclass(frozen=True)
@@ -176,3 +181,10 @@ class Result(Kind):
 
     def same(self, first: str, second: str) -> bool:
         return measurement(first) == measurement(second)
+
+
+class CutOff(Result):
+    """A kit's limit, which its leaflet may print as `>=10`."""
+
+    def parse(self, text: str, unit: str = "") -> str:
+        return super().parse(text, unit).lstrip("<>=")

@@ -7,3 +7,7 @@ class Problem(ValueError):
     def __init__(self, message: str | Promise, field: str = "") -> None:
         super().__init__(str(message))
         self.field = field
+
+    @property
+    def with_field(self) -> str:
+        return f"{self.field}: {self}" if self.field else str(self)

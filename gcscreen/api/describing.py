@@ -2,22 +2,23 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import cache
 from typing import Any
 
 from gcscreen.api import answers
 from gcscreen.audit.log import audit
 from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Actor
+from gcscreen.exchange.exporting import finding_of
 from gcscreen.research.local import local_models
 from gcscreen.screening import store
 from gcscreen.screening.chart import Case, Chart
 from gcscreen.screening.course import Course
 from gcscreen.screening.models import Screening
 from scoring.comparison import compare
-from scoring.evaluation.figures import wilson
+from scoring.explanation import PREVALENCE
 from scoring.fields import FIELDS, Record
 from scoring.kinds import Choices
+from scoring.problems import Problem
 from scoring.rules.assessment import Assessment, is_alarming
 from scoring.rules.cai import CAI
 from scoring.rules.model import Facts, Model, Span
@@ -58,8 +59,8 @@ def unassessed(values: Record) -> dict[str, Any]:
     return urgent if is_alarming(values) else {}
 
 
-def faults(problems: Iterable[tuple[str, str]]) -> list[answers.Fault]:
-    return [answers.Fault(field=field or None, message=message) for field, message in problems]
+def faults(problems: Iterable[Problem]) -> list[answers.Fault]:
+    return [answers.Fault(field=each.field or None, message=str(each)) for each in problems]
 
 
 def comparators(facts: Facts, local: Sequence[Model]) -> list[answers.Comparator]:
@@ -102,9 +103,7 @@ def _values(chart: Chart, case: Case) -> dict[str, str | list[str]]:
     course = Course(case)
     held = {"clinic": chart.clinic.code, **case.inputs, **chart.details}
     if course.finding:
-        scoped = course.dates_of(course.finding)[0].isoformat()
-        held |= {"finding": course.finding, "gastroscopy_date": scoped}
-        held |= course.cancer if course.finding == "gastric_cancer" else {}
+        held |= finding_of(course, with_cancer=course.finding == "gastric_cancer")
     return {
         name: held[name].split("|") if isinstance(field.kind, Choices) else held[name]
         for name, field in FIELDS.items()
@@ -118,9 +117,6 @@ def _span(span: Span | None) -> answers.Span | None:
     return answers.Span(min=round(span[0], 9), max=round(span[1], 9))
 
 
-@cache
-def _prevalence(tier: str) -> answers.Prevalence:
-    observed = PUBLISHED[tier]
-    share = wilson(observed.prevalence, observed.people)
-    figures = {name: round(getattr(share, name), 4) for name in ("estimate", "low", "high")}
-    return answers.Prevalence(**observed._asdict(), **figures)
+def _prevalence(tier: str) -> dict[str, float]:
+    figures = {name: round(figure, 4) for name, figure in vars(PREVALENCE[tier]).items()}
+    return PUBLISHED[tier]._asdict() | figures

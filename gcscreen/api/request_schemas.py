@@ -48,10 +48,8 @@ def components() -> dict[str, Schema]:
 
 
 def _field(field: Field) -> Schema:
-    unit = getattr(field.kind, "unit", "")
-    title = f"{field.label} ({unit})" if unit else str(field.label)
     described = {"description": str(field.help)} if field.help else {}
-    return {"title": title, **described, "anyOf": [*_forms(field), {"type": "null"}]}
+    return {"title": str(field.title), **described, "anyOf": [*_forms(field), {"type": "null"}]}
 
 
 def _forms(field: Field) -> list[Schema]:

@@ -15,7 +15,7 @@ from gcscreen.screening.changes import Change
 from gcscreen.screening.chart import Case, Event
 from gcscreen.screening.course import Course
 from gcscreen.screening.matching import FINDINGS
-from scoring.fields import Record
+from scoring.fields import KIT, Record
 from scoring.problems import Problem
 
 
@@ -71,8 +71,8 @@ class ChangeMaker:
         if record.keys().isdisjoint(BESIDES_FIELDS):
             return Change(clinic_id, record, number)
         values = {name: value for name, value in record.items() if name not in BESIDES_FIELDS}
-        for name, like in history.KIT.items():
-            if value := like.parse(record.get(name, "")).lstrip("<>="):
+        for name, field in KIT.items():
+            if value := field.parse(record.get(name, "")):
                 values[name] = value
         if "history" not in record:
             return Change(clinic_id, values, number)

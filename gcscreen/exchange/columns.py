@@ -11,7 +11,7 @@ from gcscreen.screening.chart import Case, standing
 from gcscreen.screening.course import Course
 from gcscreen.screening.pathway import Status
 from scoring import options
-from scoring.fields import FIELDS, IDENTIFYING
+from scoring.fields import FIELDS, IDENTIFYING, KIT
 from scoring.kinds import Choice, Choices, Day, Kind, Number, Result, Text
 
 
@@ -68,8 +68,7 @@ DERIVED = {
 # fmt: on
 _OTHERS: Mapping[str, tuple[Any, Kind]] = {
     "pseudonym": (_("The same for one patient in every export from this site"), Text()),
-    "other_kit": (_("Assay kit, if not Biohit ELISA"), Text()),
-    "hp_cut_off": (_("H. pylori cut-off of the kit"), Text()),
+    **{name: (field.label, Text()) for name, field in KIT.items()},
     "history": (_("Earlier values, decisions, referrals, pathology and calls, as JSON"), Text()),
 }
 BESIDES_FIELDS = (*_OTHERS, *DERIVED)

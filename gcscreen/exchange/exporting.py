@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from django.utils.crypto import salted_hmac
+from more_itertools import chunked
 
 from gcscreen.audit.log import audit
 from gcscreen.audit.models import Action
@@ -24,8 +25,8 @@ def exported(actor: Actor, selection: Selection, identified: bool) -> Iterator[l
     codes = dict(Clinic.objects.values_list("id", "code"))
     staff = {member.pk: str(member) for member in Staff.objects.all()}
     pairs = sorted(selection.screenings().values_list("patient_id", "id").iterator())
-    for start in range(0, len(pairs), CHUNK):
-        patient_ids, screening_ids = map(set, zip(*pairs[start : start + CHUNK], strict=True))
+    for chunk in chunked(pairs, CHUNK):
+        patient_ids, screening_ids = map(set, zip(*chunk, strict=True))
         charts = store.load(patient_ids)
         action = Action.EXPORT_IDENTIFIED if identified else Action.EXPORT
         audit(actor.user_id, action, (chart.key for chart in charts))
@@ -47,10 +48,10 @@ def exported(actor: Actor, selection: Selection, identified: bool) -> Iterator[l
                 yield [values.get(name, "") for name in names]
 
 
-def finding_of(course: Course) -> Record:
+def finding_of(course: Course, with_cancer: bool = True) -> Record:
     """The gastroscopy with the most severe finding, and what is known of a cancer."""
     exam = next((exam for exam in course.exams if exam.finding == course.finding), None)
-    values = {"finding": course.finding, **course.cancer}
+    values = {"finding": course.finding, **(course.cancer if with_cancer else {})}
     if exam and not (exam.reported or {}).get("undated"):
         values["gastroscopy_date"] = exam.date.isoformat()
     return values

@@ -12,14 +12,12 @@ from gcscreen.screening import labels
 from gcscreen.screening.chart import Case, Chart, Data, Event, standing
 from gcscreen.screening.exams import CANCER_DETAILS, SUSPECTED_CANCER
 from gcscreen.screening.history import CARRIED
-from scoring.fields import FIELDS, Record
+from scoring.fields import FIELDS, KIT, Record
 from scoring.options import FINDINGS
 from scoring.problems import Problem
 from scoring.rules.findings import VIENNA
 
 LONGEST_TEXT = 2000
-# What the inputs of an assessment hold besides fields, and the field that each is parsed like.
-KIT = {"other_kit": FIELDS["name"], "hp_cut_off": FIELDS["hp_igg_other"]}
 _REQUIRED = {
     "assessment": ("inputs",),
     "decision": ("on", "refer"),

@@ -56,7 +56,7 @@ class LabFile:
         return []
 
     def describe(self, problem: Problem) -> str:
-        return f"{problem.field}: {problem}" if problem.field else str(problem)
+        return problem.with_field
 
     def picked(self, numbers: Collection[int]) -> Iterator[tuple[Row, list[list[str]]]]:
         for row in self:

@@ -118,12 +118,11 @@ class HeldRow(models.Model):
     @property
     def shown(self) -> dict[str, tuple[object, str]]:
         """Each field's label and value, as a page shows them."""
-        shown: dict[str, tuple[object, str]] = {}
-        for name, field in FIELDS.items():
-            if value := self.values.get(name):
-                unit = getattr(field.kind, "unit", "")
-                shown[name] = field.label, f"{field.kind.show(value)} {unit}".strip()
-        return shown
+        return {
+            name: (field.label, field.kind.with_unit(value))
+            for name, field in FIELDS.items()
+            if (value := self.values.get(name))
+        }
 
     @property
     def digest(self) -> str:

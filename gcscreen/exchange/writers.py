@@ -5,11 +5,11 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
-from itertools import islice
 from typing import IO, Any
 
 import xlsxwriter
 from django.utils.translation import gettext as _
+from more_itertools import chunked
 
 from gcscreen.exchange.columns import dictionary
 from scoring.kinds import Choice, Day, Kind, Number, Result
@@ -25,8 +25,7 @@ _PLAIN_NUMBER = re.compile(r"[\d.]{1,15}")
 def csv_blocks(rows: Rows) -> Iterator[bytes]:
     # Without the byte-order mark, Excel reads UTF-8 as the local code page.
     yield "\ufeff".encode()
-    remaining = iter(rows)
-    while block := list(islice(remaining, 1000)):
+    for block in chunked(rows, 1000):
         text = io.StringIO()
         csv.writer(text).writerows([cell and guard(cell) for cell in row] for row in block)
         yield text.getvalue().encode()

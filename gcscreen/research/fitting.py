@@ -15,13 +15,13 @@ from gcscreen.screening.chart import Case
 from gcscreen.screening.course import Course
 from gcscreen.screening.dimensions import DIMENSIONS
 from gcscreen.screening.selection import Selection
+from gcscreen.screening.spool import CHUNK
 from scoring.development.progress import Progress
 from scoring.fields import IDENTIFYING, Record
 from scoring.problems import Problem
+from scoring.rules.assessment import OUTSIDE_THE_RULE, RECOMMENDATIONS
 
-CHUNK = 2000
-# The rule applies to these. Anyone else is outside the study's population.
-_WITHIN_RULE = ("refer_priority", "refer", "no_referral", "incomplete")
+_WITHIN_RULE = tuple(code for code in RECOMMENDATIONS if code not in OUTSIDE_THE_RULE)
 _UNSCOPED = ("not_scoped", "pending")
 _SCOPED = tuple(set(DIMENSIONS["outcome"]) - {*_UNSCOPED, "known_cancer"})
 _LEFT_OUT = IDENTIFYING | {"screening_date"}

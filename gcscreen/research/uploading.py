@@ -9,27 +9,11 @@ from django.utils.translation import gettext as _
 
 from gcscreen.research.local import MAX_IN_USE
 from gcscreen.research.models import LocalModel
-from scoring.fields import FIELDS
-from scoring.kinds import Choice, Choices, Number, Result
-from scoring.options import YES_NO
+from scoring.model_inputs import INPUTS
 from scoring.problems import Problem
 from scoring.rules import model_file
 from scoring.rules.cai import CAI
 from scoring.rules.comparators import COMPARATORS
-from scoring.rules.facts import ABC_GROUPS, AFTER_ERADICATION, ATROPHY_RATIO
-
-# A finding is what a model predicts; the rest say nothing of risk, or have no one scale.
-_NOT_INPUTS = {"language", "consent", "hp_igg_other"}
-INPUTS: dict[str, tuple[str, ...]] = {
-    # An equivocal antibody counts as not known.
-    name: tuple(answer for answer in getattr(field.kind, "options", ()) if answer != "equivocal")
-    for name, field in FIELDS.items()
-    if isinstance(field.kind, Choice | Number | Result)
-    and not (isinstance(field.kind, Choices) or field.group == "finding" or name in _NOT_INPUTS)
-} | {
-    "atrophy": tuple(YES_NO),
-    **dict.fromkeys(ATROPHY_RATIO, (*ABC_GROUPS.values(), AFTER_ERADICATION)),
-}
 
 
 @transaction.atomic

@@ -77,12 +77,6 @@ class FitCommand(AnalysisCommand):
         self.stderr.write(message, style_func=str, ending=ending)
 
 
-def add_table_flags(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, help="a CSV, TSV, XLSX or XLS file")
-    parser.add_argument("--encoding", default="", help="such as big5, if it is not recognised")
-    parser.add_argument("--sheet", default="", help="the sheet of a workbook to read")
-
-
 def chosen(kind: type[Chosen], given: dict[str, Any]) -> Chosen:
     """A dataclass from the options of the same names; those not given keep its defaults."""
     options = {field.name: given[field.name] for field in fields(kind)}  # type: ignore[arg-type]

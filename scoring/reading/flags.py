@@ -13,11 +13,15 @@ from scoring.reading.markers import HP_ANTIBODY
 from scoring.reading.questions import Ambiguous
 
 
-def add_flags(parser: ArgumentParser) -> None:
+def add_table_flags(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, help="a CSV, TSV, XLSX or XLS file")
+    parser.add_argument("--encoding", default="", help="such as gb18030, big5 or shift_jis")
+    parser.add_argument("--sheet", default="", help="the sheet of a workbook to read")
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    add_table_flags(parser)
     flag = parser.add_argument_group("where the file is ambiguous").add_argument
-    flag("--encoding", help="such as gb18030, big5 or shift_jis")
-    flag("--sheet", help="the sheet of a workbook to read")
     flag("--date-order", choices=["dmy", "mdy"], help="for dates such as 03/04/2026")
     flag("--decimal-mark", choices=["point", "comma"], help="for numbers such as 1,234")
     flag("--sex-codes", metavar="1=male,2=female", help="what numeric sex codes mean")

@@ -98,7 +98,7 @@ def by_screening(rows: Iterable[Row]) -> Iterator[Row]:
             try:
                 add(first.record, [pair])
             except Problem as problem:
-                found.append(f"{problem.field}: {problem}")
+                found.append(problem.with_field)
         cast(list[str], first.problems).extend(found)
     for row in screenings.values():
         settle_lists(row.record)

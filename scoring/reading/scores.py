@@ -36,7 +36,7 @@ class Scorer:
 
 def _results(model: Model, facts: Facts) -> Iterator[tuple[str, object]]:
     if model.kind == "groups":
-        yield "", facts.get(model.terms[0].input)
+        yield "", model.group(facts)
         return
     result = model.result(facts)
     if model.kind == "points":

@@ -1,5 +1,6 @@
 """The recommendation for one screening, and the cautions that go with it."""
 
+from collections.abc import Set
 from typing import NamedTuple
 
 from scoring.rules import blood
@@ -23,6 +24,7 @@ FOR_GASTROSCOPY = RECOMMENDATIONS[:3]
 OUTSIDE_THE_RULE = ("urgent", "clinician_review")
 SAFETY_QUESTIONS = frozenset({"symptoms", "exclusions", "acid_suppressant"})
 SAMPLE_QUESTIONS = frozenset({"fasting", "g17_delayed"})
+_WITH_BLOOD = SAFETY_QUESTIONS | SAMPLE_QUESTIONS
 _UNSCORED_WARNINGS = ("family_history", "smoking", "earlier_concern")
 REASONS_TO_REFER = frozenset({*_UNSCORED_WARNINGS, "abc_atrophy", "li_higher"})
 # The answers of someone who meets none of the study's entry criteria.
@@ -71,6 +73,12 @@ def is_alarming(inputs: Inputs) -> bool:
     return not ALARM_SYMPTOMS.isdisjoint(ticked(inputs.get("symptoms")))
 
 
+def unasked(inputs: Inputs) -> Set[str]:
+    """The safety questions that have no answer."""
+    needed = _WITH_BLOOD if blood.has_blood(inputs) else SAFETY_QUESTIONS
+    return needed - inputs.keys()
+
+
 def assess(inputs: Inputs, facts: Facts | None = None) -> Assessment:
     """Assess canonical inputs. Pass their facts if you have them already."""
     facts = facts or facts_of(inputs)
@@ -105,9 +113,7 @@ def _by_score(lowest: float, highest: float) -> str:
 
 def _cautions(inputs: Inputs, facts: Facts, tier: str) -> list[str]:
     cautions = []
-    has_blood = blood.has_blood(inputs)
-    asked = inputs.keys()
-    if not asked >= SAFETY_QUESTIONS or (has_blood and not asked >= SAMPLE_QUESTIONS):
+    if unasked(inputs):
         cautions.append("safety_not_asked")
     cautions += blood.spoilers(inputs)
     if tier == "low":
@@ -123,7 +129,7 @@ def _cautions(inputs: Inputs, facts: Facts, tier: str) -> list[str]:
         cautions.append("hp_borderline")
     elif facts["hp_status"] is None and "hp_igg_other" in inputs and "hp_cut_off" not in inputs:
         cautions.append("hp_no_cut_off")
-    if has_blood:
+    if blood.has_blood(inputs):
         cautions += blood.unusual_values(inputs)
         if "other_kit" in inputs:
             cautions.append("other_kit")

@@ -106,6 +106,10 @@ class Model:
         spans = self.spans(facts)
         return None if spans is None else self.total(spans)
 
+    def group(self, facts: Facts) -> str:
+        """For a model of groups, the person's, where it is known."""
+        return str(facts.get(self.terms[0].input) or "") if self.kind == "groups" else ""
+
     def possible_results(self) -> list[float]:
         """In order. There are none to list for a model with a slope."""
         sums: set[float] = {0}

@@ -82,6 +82,11 @@ def test_an_earlier_samples_fasting_does_not_rescue_a_later_one(call):
     assert "safety_not_asked" in [caution["code"] for caution in answer["cautions"]]
 
 
+def test_a_finding_that_came_with_no_date_is_given_none(call, clinic):
+    values = call(f"screenings/{screen(clinic, finding='gastric_ulcer').pk}").json()["values"]
+    assert (values["finding"], values.get("gastroscopy_date")) == ("gastric_ulcer", None)
+
+
 def test_null_erases_nothing(call, clinic):
     screen(clinic)
     assert call("screenings", P | {"g17": None}).json()["score_min"] == 11

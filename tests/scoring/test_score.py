@@ -94,5 +94,16 @@ def test_a_local_model_adds_its_columns(scored, tmp_path):
     assert (row["model_local_min"], row["model_local_max"]) == ("0", "2")
 
 
+def test_a_local_model_must_fit_the_fields(tmp_path):
+    model = {
+        "name": "Local", "version": "1", "citation": "None", "question": "cancer_now",
+        "kind": "points", "terms": [{"input": "sex", "coefficient": 2}],
+        "examples": [{"inputs": {"sex": "1"}, "expected": 2}],
+    }  # fmt: skip
+    (tmp_path / "local.json").write_text(json.dumps(model))
+    with pytest.raises(CommandError, match="sex: give levels"):
+        call_command("score", str(CASES / "scoring.csv"), "--model", str(tmp_path / "local.json"))
+
+
 def test_an_id_is_never_written_as_a_formula(scored):
     assert scored("patient_id,age\n=1+1,55")[0]["patient_id"] == "'=1+1"

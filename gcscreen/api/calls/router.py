@@ -3,9 +3,13 @@
 from functools import partial
 from typing import Any
 
+from django.utils.translation import gettext_noop
 from ninja import Router
 
 router = Router()
+IN_ORDER = gettext_noop(
+    "Answers for each record, in order. A refused one does not stop the others."
+)
 
 
 def under(heading: str, method: str) -> Any:

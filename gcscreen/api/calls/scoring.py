@@ -5,7 +5,7 @@ from django.utils.translation import gettext_noop
 
 from gcscreen.api import describing, examples, records
 from gcscreen.api.answers import Scored
-from gcscreen.api.calls.router import under
+from gcscreen.api.calls.router import IN_ORDER, under
 from gcscreen.api.request_schemas import many, one, takes
 from gcscreen.api.requests import Call, json_list, json_object, respond
 from gcscreen.clinics.models import Clinic
@@ -36,9 +36,7 @@ def score(request: Call) -> HttpResponse:
 @post(
     "/score/batch",
     summary=gettext_noop("Score a batch"),
-    description=gettext_noop(
-        "Answers for each record, in order. A refused one does not stop the others."
-    ),
+    description=IN_ORDER,
     response=list[Scored],
     openapi_extra=takes(many("Screening"), [examples.SCORE]),
 )
@@ -62,5 +60,5 @@ def _scored(content: Any, clinic: Clinic, local: list[Model]) -> Scored:
                 patient_id=patient_id,
                 comparators=describing.comparators(facts, local),
             )
-    problems = describing.faults((each.field, str(each)) for each in sent.problems)
+    problems = describing.faults(sent.problems)
     return Scored(**describing.unassessed(sent.values), patient_id=patient_id, problems=problems)

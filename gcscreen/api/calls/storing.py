@@ -8,7 +8,7 @@ from django.utils.translation import gettext_noop
 
 from gcscreen.api import describing, examples, records
 from gcscreen.api.answers import Stored
-from gcscreen.api.calls.router import under
+from gcscreen.api.calls.router import IN_ORDER, under
 from gcscreen.api.request_schemas import many, one, takes
 from gcscreen.api.requests import Call, json_list, json_object, require, respond
 from gcscreen.audit.models import Action
@@ -77,9 +77,7 @@ def _add_calls(
         url_name=f"{name}_batch",
         operation_id=f"store_{name}",
         summary=batch_summary,
-        description=gettext_noop(
-            "Answers for each record, in order. A refused one does not stop the others."
-        ),
+        description=IN_ORDER,
         response=list[Stored],
         openapi_extra=takes(many(kind), [example]),
     )

@@ -64,6 +64,7 @@ def new_key(request: Request) -> HttpResponse:
 class RevokeKey(FormPage):
     request: Request
     form_class = forms.Form
+    is_destructive = True
     intro = _("The system will be refused from its next call. What it has sent is kept.")
     submit = _("Revoke the key")
     done = _("The key is revoked.")

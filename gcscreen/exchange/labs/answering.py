@@ -66,11 +66,11 @@ class Inbox:
             return
         for receipt in receive(self.actor, self.clinic, samples, self.source):
             number = receipt.sent.number
-            for field, cause in receipt.problems:
+            for cause in receipt.problems:
                 if receipt.status == "waiting":
                     yield number, "warning", _("Kept for a person: %(cause)s") % {"cause": cause}
                 else:
-                    yield number, "error", f"{field}: {cause}" if field else cause
+                    yield number, "error", cause.with_field
             yield from ((number, "warning", note) for note in receipt.notes)
             if receipt.screening_id:
                 yield number, "information", f"{receipt.status}: {receipt.screening_id}"

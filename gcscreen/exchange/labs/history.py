@@ -27,9 +27,9 @@ def timeline(chart: Chart, case: Case, name: str) -> list[Held]:
     """From blank to the present value, less any that came with an import since undone."""
     if name in store.DETAILS:
         events = [event for event in chart.events if event.kind == "details"]
-        states = [(event.data.get("old", {}), "", None) for event in events[:1]]
-        states += [(event.data.get("new", {}), event.note, event.batch) for event in events]
-        states.append((chart.details, "", None))
+        states = [(event.data.get("new", {}), event.note, event.batch) for event in events]
+        first = [(event.data.get("old", {}), "", None) for event in events[:1]]
+        states = [*first, *states, (chart.details, "", None)]
     else:
         events = [event for event in case.events if event.kind == "assessment"]
         states = [(event.data["inputs"], event.note, event.batch) for event in events]

@@ -26,8 +26,8 @@ class Receipt(NamedTuple):
     sent: Sent
     status: Status
     screening_id: int | None
-    # The field, if one is at fault, and the cause: of a refusal, or of having to wait.
-    problems: Sequence[tuple[str, str]]
+    # Why it was refused, or has to wait.
+    problems: Sequence[Problem]
     notes: Sequence[str]
     replaced: Sequence[str] = ()
 
@@ -85,7 +85,7 @@ def _list_alarming(actor: Actor, clinic: Clinic, reads: list[Read], source: str)
             clinic=clinic,
             number=read.sent.number,
             status="refused",
-            reason=" ".join(f"{problem.field}: {problem}" for problem in read.problems),
+            reason=" ".join(problem.with_field for problem in read.problems),
             is_urgent=True,
             values=read.sent.values,
         )
@@ -101,11 +101,9 @@ def _list_alarming(actor: Actor, clinic: Clinic, reads: list[Read], source: str)
 
 def receipt_of(read: Read, outcome: Outcome | None) -> Receipt:
     if outcome is None:
-        problems = [(problem.field, str(problem)) for problem in read.problems]
-        return Receipt(
-            read.sent, "refused" if problems else "unchanged", None, problems, read.notes
-        )
+        status: Status = "refused" if read.problems else "unchanged"
+        return Receipt(read.sent, status, None, read.problems, read.notes)
     if outcome.problem:
-        problem = next(iter(outcome.fields), ""), outcome.problem
+        problem = Problem(outcome.problem, *outcome.fields)
         return Receipt(read.sent, outcome.status, None, [problem], read.notes)
     return Receipt(read.sent, outcome.status, outcome.screening_id, [], read.notes, outcome.fields)

@@ -34,8 +34,8 @@ class Sent:
         return " ".join((self.reason or what, *stamps))
 
     def refuse(self, problem: Problem) -> None:
-        said = ((each.field, str(each)) for each in self.problems)
-        if len(self.problems) < MOST_REMARKS and (problem.field, str(problem)) not in said:
+        said = (each.with_field for each in self.problems)
+        if len(self.problems) < MOST_REMARKS and problem.with_field not in said:
             self.problems.append(problem)
 
     def remark(self, name: str, text: str) -> None:

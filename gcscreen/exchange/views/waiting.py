@@ -51,4 +51,6 @@ def waiting_row(request: Request, pk: int) -> HttpResponse:
     batches.seen(actor, [row])
     candidates = [(each, waiting.differences(row, each.patient)) for each in listed(actor, offered)]
     context = {"row": row, "candidates": candidates, "find": query}
+    is_here = request.clinic is not None and request.clinic.pk == row.clinic_id
+    context["may_register"] = is_here and actor.can(Can.REGISTER, row.clinic_id or 0)
     return render(request, "exchange/waiting_row.html", context)

@@ -16,6 +16,7 @@ from gcscreen.research import uploading
 from gcscreen.research.forms import UploadForm
 from gcscreen.research.local import loaded
 from gcscreen.research.models import LocalModel
+from scoring.model_inputs import INPUTS
 from scoring.rules.model_file import MAX_BYTES
 from scoring.rules.model_templates import TEMPLATES
 from scoring.wording import QUESTIONS
@@ -36,7 +37,7 @@ class Models(FormPage):
         return super().get_context_data(
             models=[(row, (model := loaded(row.text)), QUESTIONS[model.question]) for row in rows],
             templates=TEMPLATES,
-            inputs=uploading.INPUTS,
+            inputs=INPUTS,
             **context,
         )
 

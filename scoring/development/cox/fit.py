@@ -8,14 +8,12 @@ from scoring.development.cox.lasso import LassoCox, Options, fit
 from scoring.development.cox.report import report
 from scoring.development.cox.study import Study
 from scoring.development.output import Output, as_json
-from scoring.development.progress import Progress, silent
+from scoring.development.progress import Progress
 
 
-def fit_lasso_cox(
-    study: Study, options: Options | None = None, progress: Progress = silent
-) -> Output:
+def fit_lasso_cox(study: Study, options: Options, progress: Progress) -> Output:
     """Raises Problem with the reason to refuse."""
-    model = fit(study, options or Options(), progress)
+    model = fit(study, options, progress)
     return Output(_result(model), model_file(model), report(model))
 
 

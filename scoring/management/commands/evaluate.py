@@ -3,7 +3,8 @@ from typing import Any
 
 from scoring.development.columns import Columns
 from scoring.development.discrimination import evaluate
-from scoring.management.analysis import AnalysisCommand, add_table_flags
+from scoring.management.analysis import AnalysisCommand
+from scoring.reading.flags import add_table_flags
 
 
 class Command(AnalysisCommand):

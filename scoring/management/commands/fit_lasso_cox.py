@@ -10,7 +10,8 @@ from scoring.development.cox.fit import fit_lasso_cox
 from scoring.development.cox.lasso import Options
 from scoring.development.cox.study import Roles, read_study
 from scoring.development.output import Output
-from scoring.management.analysis import FitCommand, add_table_flags, chosen, number
+from scoring.management.analysis import FitCommand, chosen, number
+from scoring.reading.flags import add_table_flags
 
 
 class Command(FitCommand):

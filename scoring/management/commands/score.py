@@ -8,7 +8,8 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from tqdm import tqdm
 
-from scoring.fields import FIELDS, Record
+from scoring.fields import KIT, Record
+from scoring.model_inputs import INPUTS
 from scoring.problems import Problem
 from scoring.reading import flags
 from scoring.reading.files import Reading
@@ -33,7 +34,7 @@ class Command(BaseCommand):
     def handle(self, **options: Any) -> None:
         try:
             models = COMPARATORS | dict(map(_local_model, options["model"]))
-            cut_off = FIELDS["hp_igg_other"].parse(options["hp_cut_off"] or "").lstrip("<>=")
+            cut_off = KIT["hp_cut_off"].parse(options["hp_cut_off"] or "")
             reading = Reading(options["file"], flags.answers_from(options))
             reading.require("age", "birth_date", "national_id")
             refused = self.write(
@@ -76,7 +77,7 @@ def _local_model(path: Path) -> tuple[str, Model]:
 
     try:
         with path.open("rb") as file:
-            model = model_file.load(file.read(model_file.MAX_BYTES + 1))
+            model = model_file.load(file.read(model_file.MAX_BYTES + 1), INPUTS)
     except (OSError, model_file.ModelFileError) as error:
         raise Problem(f"{path}: {error}") from error
     return f"model_{slugify(path.stem, allow_unicode=True).replace('-', '_')}", model

@@ -70,7 +70,7 @@ def _value(field: Field, text: str) -> dict[str, Any]:
         if text in _SNOMED:
             system, code = "http://snomed.info/sct", _SNOMED[text]
         return {"valueCodeableConcept": concept(system, code, field.kind.show(text))}
-    number, unit = text.lstrip("<>="), _UNITS.get(field.name, getattr(field.kind, "unit", ""))
+    number, unit = text.lstrip("<>="), _UNITS.get(field.name, field.kind.unit)
     quantity = {"value": orjson.Fragment(number), "comparator": text.removesuffix(number)}
     if code := _UCUM.get(unit, unit):
         quantity |= {"unit": unit, "system": "http://unitsofmeasure.org", "code": code}

@@ -10,6 +10,7 @@ from tqdm import tqdm
 
 from gcscreen.clinics.access import Actor, Can
 from gcscreen.core.commands import SiteCommand
+from gcscreen.core.data_folder import written_whole
 from gcscreen.exchange import writers
 from gcscreen.exchange.columns import columns, dictionary
 from gcscreen.exchange.exporting import exported
@@ -53,14 +54,9 @@ class Command(SiteCommand):
 
 @contextmanager
 def _whole(path: Path) -> Iterator[IO[bytes]]:
-    """A failure leaves neither half a file nor harm to the one that was there."""
-    partial = path.with_name(f"{path.name}.partial")
+    """A failure names the user's file, not its draft."""
     try:
-        try:
-            with partial.open("wb") as file:
-                yield file
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+        with written_whole(path) as draft, draft.open("wb") as file:
+            yield file
     except OSError as error:
         raise Problem(f"{path}: {error.strerror}") from error

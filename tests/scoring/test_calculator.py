@@ -1,0 +1,17 @@
+from django.urls import reverse
+
+from scoring.explanation import Explanation
+from scoring.rules.assessment import assess
+from tests.people import QUESTIONNAIRE
+
+
+def test_the_caution_names_the_questions_that_were_not_asked():
+    inputs = QUESTIONNAIRE | {"age": "55", "g17": "3.0"}
+    caution = Explanation(inputs, assess(inputs)).cautions[0]
+    assert caution.endswith("Not recorded: Fasting sample; Sample delayed.")
+
+
+def test_a_cut_off_may_be_written_as_a_bound(sign_in):
+    sent = {"age": "55", "hp_igg_other": "12", "hp_cut_off": ">=10"}
+    shown = sign_in("nurse").post(reverse("preview"), sent).context["explanation"]
+    assert "hp_positive" in shown.assessment.cautions

@@ -11,3 +11,8 @@ class Problem(ValueError):
     @property
     def with_field(self) -> str:
         return f"{self.field}: {self}" if self.field else str(self)
+
+
+def check_limit(amount: int, limit: int, message: str) -> None:
+    if amount > limit:
+        raise Problem(message % {"limit": f"{limit:,}"})

@@ -2,29 +2,22 @@
 
 import csv
 import io
-import re
-import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Iterator
-from datetime import datetime
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
 from charset_normalizer import from_fp
 from django.utils.translation import gettext as _
-from python_calamine import CalamineError, CalamineWorkbook
 
-from scoring.problems import Problem
+from scoring.problems import Problem, check_limit
+from scoring.reading import workbooks
 
 MAX_BYTES = 500_000_000
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 1_000
-MAX_UNPACKED_BYTES = 500_000_000
-MAX_CELLS = 20_000_000
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
-_XLSX, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
 class Table:
@@ -33,27 +26,22 @@ class Table:
     def __init__(self, source: Path | bytes, encoding: str = "") -> None:
         self.source = source
         self.encoding = encoding
-        self.sheets = [""]
-        self._workbook = None
         with self._open() as file:
             self.size = file.seek(0, io.SEEK_END)
-            _limit(self.size, MAX_BYTES, _("The file is larger than %(limit)s bytes."))
-            file.seek(0)
-            signature = file.read(4)
-            file.seek(0)
-            if signature in (_XLSX, _XLS):
-                self._workbook = _workbook(file, is_zipped=signature == _XLSX)
-                self.sheets = self._workbook.sheet_names
-            elif not encoding:
+            check_limit(self.size, MAX_BYTES, _("The file is larger than %(limit)s bytes."))
+            self._workbook = workbooks.opened(file)
+            if not (self._workbook or encoding):
                 self.encoding = _encoding_of(file)
+        self.sheets = self._workbook.sheet_names if self._workbook else [""]
 
     def rows(self, sheet: str = "") -> Iterator[list[str]]:
         """Every row, empty ones too, so that the nth is the row that a spreadsheet numbers n."""
-        rows = self._cells(sheet or self.sheets[0]) if self._workbook else self._lines()
+        book = self._workbook
+        rows = workbooks.rows(book, sheet or self.sheets[0]) if book else self._lines()
         for number, row in enumerate(rows, 1):
             if number > MAX_ROWS or len(row) > MAX_COLUMNS:
-                _limit(number, MAX_ROWS, _("The file has more than %(limit)s rows."))
-                _limit(len(row), MAX_COLUMNS, _("The file has more than %(limit)s columns."))
+                check_limit(number, MAX_ROWS, _("The file has more than %(limit)s rows."))
+                check_limit(len(row), MAX_COLUMNS, _("The file has more than %(limit)s columns."))
             yield row
 
     def _open(self) -> BinaryIO:
@@ -87,20 +75,6 @@ class Table:
             message = _("Row %(row)d has a quotation mark out of place, or a very long cell.")
             raise Problem(message % {"row": number}) from error
 
-    def _cells(self, name: str) -> Iterator[list[str]]:
-        assert self._workbook
-        try:
-            sheet = self._workbook.get_sheet_by_name(name, load_merged_cells=False)
-        except CalamineError as error:
-            raise Problem(_("The sheet “%(name)s” cannot be read.") % {"name": name}) from error
-        if sheet.height:
-            yield from ([_text(cell) for cell in row] for row in sheet.iter_rows())
-
-
-def _limit(amount: int, limit: int, message: str) -> None:
-    if amount > limit:
-        raise Problem(message % {"limit": f"{limit:,}"})
-
 
 def _encoding_of(file: BinaryIO) -> str:
     match = from_fp(file, cp_isolation=ENCODINGS, threshold=0.5).best()
@@ -120,49 +94,3 @@ def _delimiter(sample: str) -> str:
         )
 
     return max(",;\t", key=regularity)
-
-
-def _workbook(file: BinaryIO, is_zipped: bool) -> CalamineWorkbook:
-    try:
-        if is_zipped:
-            _check_size(zipfile.ZipFile(file))
-            file.seek(0)
-        return CalamineWorkbook.from_filelike(file)
-    except (
-        CalamineError,
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        OSError,
-        RuntimeError,
-    ) as error:
-        raise Problem(_("The workbook is damaged or has a password.")) from error
-
-
-def _check_size(archive: zipfile.ZipFile) -> None:
-    """A sheet is held as a full rectangle, so one stray far cell could take all the memory."""
-    unpacked = sum(part.file_size for part in archive.infolist())
-    _limit(unpacked, MAX_UNPACKED_BYTES, _("The workbook unpacks to more than %(limit)s bytes."))
-    for name in archive.namelist():
-        width = height = 0
-        with archive.open(name) as part:
-            tail = b""
-            while block := part.read(1 << 20):
-                block, tail = tail + block, block[-20:]
-                columns = set(re.findall(rb""" r=["']([A-Z]{1,7})\d""", block))
-                rows = set(re.findall(rb""" r=["'][A-Z]*(\d{1,10})""", block))
-                width = max(width, *map(_column_number, columns), 0)
-                height = max(height, *map(int, rows), 0)
-        message = _("A sheet spans more than %(limit)s cells. Save it as CSV.")
-        _limit(width * height, MAX_CELLS, message)
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-
-
-def _text(cell: object) -> str:
-    if isinstance(cell, float):
-        # The 15 digits that a spreadsheet keeps: a longer ID shows as the damaged number it is.
-        return f"{cell:.15G}"
-    return cell.date().isoformat() if isinstance(cell, datetime) else str(cell).replace("\0", "")

@@ -18,7 +18,7 @@ from gcscreen.screening import bulk
 from gcscreen.screening.bulk import Progress
 from gcscreen.screening.changes import Change, Outcome
 from scoring.fields import FIELDS
-from scoring.problems import Problem
+from scoring.problems import Problem, check_limit
 from scoring.rules.assessment import is_alarming
 
 MAX_WAITING = 20_000
@@ -46,9 +46,8 @@ class Import:
 
     def store(self, skip_refused: bool, claim: Callable[[], object] = lambda: None) -> None:
         """`claim` runs in the same transaction, and can stop it by raising."""
-        if self.batch.counts["waiting"] > MAX_WAITING:
-            message = _("Over %(limit)s rows match nobody. Import their questionnaires first.")
-            raise Problem(message % {"limit": f"{MAX_WAITING:,}"})
+        message = _("Over %(limit)s rows match nobody. Import their questionnaires first.")
+        check_limit(self.batch.counts["waiting"], MAX_WAITING, message)
         self.check_refused(skip_refused)
         before, rows = self.set_aside, self.held_rows()
         with self._staged.publish():

@@ -13,7 +13,7 @@ from more_itertools import chunked
 
 from gcscreen.exchange.columns import dictionary
 from scoring.kinds import Choice, Day, Kind, Number, Result
-from scoring.problems import Problem
+from scoring.problems import Problem, check_limit
 from scoring.reading.formulas import guard, unguard
 
 MAX_XLSX_ROWS = 100_000
@@ -32,9 +32,8 @@ def csv_blocks(rows: Rows) -> Iterator[bytes]:
 
 
 def check_fits_xlsx(count: int) -> None:
-    if count > MAX_XLSX_ROWS:
-        message = _("An Excel export holds at most %(limit)s screenings. Choose CSV.")
-        raise Problem(message % {"limit": f"{MAX_XLSX_ROWS:,}"})
+    message = _("An Excel export holds at most %(limit)s screenings. Choose CSV.")
+    check_limit(count, MAX_XLSX_ROWS, message)
 
 
 def write_xlsx(file: IO[bytes], columns: Mapping[str, tuple[Any, Kind]], rows: Rows) -> None:

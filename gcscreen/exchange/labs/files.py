@@ -15,7 +15,7 @@ from gcscreen.exchange.labs.hl7.messages import messages
 from gcscreen.exchange.labs.observations import Observation
 from gcscreen.exchange.labs.reconciling import Read, reconciled
 from gcscreen.exchange.labs.samples import by_sample
-from scoring.problems import Problem
+from scoring.problems import Problem, check_limit
 
 MAX_BYTES = 100_000_000
 # After any byte-order mark, and with the zeros of UTF-16 taken out.
@@ -29,8 +29,7 @@ def is_lab_file(source: Path | bytes) -> bool:
 def lab_changes(source: Path | bytes, clinic: Clinic, encoding: str = "") -> Iterator[Read]:
     """One for each sample that holds our tests, numbered by message or entry. Raises Problem."""
     data, zone = _head(source, MAX_BYTES + 1), ZoneInfo(clinic.time_zone)
-    if len(data) > MAX_BYTES:
-        raise Problem(_("The file is larger than %(limit)s bytes.") % {"limit": f"{MAX_BYTES:,}"})
+    check_limit(len(data), MAX_BYTES, _("The file is larger than %(limit)s bytes."))
     start = _start(data)
     if start and start["hl7"]:
         observations = _hl7_observations(data, encoding, zone)

@@ -1,17 +1,17 @@
 """The values that a screening has held, by which a repeated message is told from news."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from gcscreen.clinics.models import Clinic
 from gcscreen.exchange.labs.sent import Sent
-from gcscreen.patients.models import Patient
 from gcscreen.screening import store
+from gcscreen.screening.changes import Change
 from gcscreen.screening.chart import Case, Chart, Event
 from gcscreen.screening.guards import same
 from gcscreen.screening.matching import ANSWERS, FINDINGS, RESULTS, is_near
-from gcscreen.screening.models import Screening
+from gcscreen.screening.planner import concerned
 from scoring.rules.assessment import is_alarming
 
 
@@ -134,33 +134,24 @@ class Past:
 
 
 class History:
-    """The charts that some records name. It checks no permission."""
+    """The charts that one clinic's changes name. It checks no permission."""
 
-    def __init__(self, clinic: Clinic, sent: Sequence[Sent]) -> None:
-        codes = {each.values.get("patient_id") for each in sent}
-        specimens = {e.values.get("specimen_id") for e in sent if "patient_id" not in e.values}
-        patients = Patient.objects.filter(clinic=clinic, code__in=codes)
-        self._by_code = {
-            code: merged_into or id
-            for code, id, merged_into in patients.values_list("code", "id", "merged_into")
-        }
-        self._by_specimen: dict[str, set[int]] = {}
-        holders = Screening.objects.filter(specimen_id__in=specimens)
-        for clinic_id, specimen, id in holders.values_list("clinic", "specimen_id", "patient"):
-            if specimen and clinic_id == clinic.pk:
-                self._by_specimen.setdefault(specimen, set()).add(id)
-        ids = set(self._by_code.values()).union(*self._by_specimen.values())
-        self._charts = {chart.id: chart for chart in store.load(ids)}
+    def __init__(self, changes: Sequence[Change]) -> None:
+        charts = {chart.id: chart for chart in store.load(concerned(changes))}
+        self._named: dict[tuple[str, str | None], set[Chart]] = defaultdict(set)
+        for chart in charts.values():
+            if survivor := charts.get(chart.merged_into or chart.id):
+                self._named["patient_id", chart.details["patient_id"]].add(survivor)
+            for case in chart.cases:
+                if specimen := case.inputs.get("specimen_id"):
+                    self._named["specimen_id", specimen].add(chart)
 
     def candidates(self, sent: Sent) -> list[tuple[Chart, Case]]:
         """The screenings that this may have gone to before, as narrowly as it says."""
         values = sent.values
         dated, specimen = values.get("screening_date"), values.get("specimen_id")
-        if "patient_id" in values:
-            ids = {self._by_code.get(values["patient_id"], 0)}
-        else:
-            ids = self._by_specimen.get(specimen or "", set())
-        charts = [self._charts[id] for id in ids if id in self._charts]
+        by = "patient_id" if "patient_id" in values else "specimen_id"
+        charts = self._named[by, values.get(by)]
         near = [(chart, case) for chart in charts for case in chart.cases if is_near(case, dated)]
         same_day = [pair for pair in near if pair[1].date.isoformat() == dated]
         is_result = sent.withdrawn or not (RESULTS | FINDINGS).isdisjoint(values)

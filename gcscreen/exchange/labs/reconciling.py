@@ -38,11 +38,12 @@ class Read(NamedTuple):
 def reconciled(clinic: Clinic, sent: Sequence[Sent]) -> Iterator[Read]:
     """One for each, after one of its own for any results that it withdraws."""
     for chunk in chunked(sent, CHUNK):
-        history = History(clinic, chunk)
-        for each in chunk:
-            change = Change(
-                clinic.pk, each.values, each.number, note=each.note, corrects=bool(each.amended)
-            )
+        changes = [
+            Change(clinic.pk, each.values, each.number, note=each.note, corrects=bool(each.amended))
+            for each in chunk
+        ]
+        history = History(changes)
+        for change, each in zip(changes, chunk, strict=True):
             yield from _reads(Read(change, each.problems, each.notes, each), history)
 
 

@@ -8,6 +8,7 @@ import xlwt
 
 from scoring import tables
 from scoring.problems import Problem
+from scoring.reading import workbooks
 from scoring.reading.files import Reading
 from scoring.reading.questions import Ambiguous
 from scoring.tables import Table
@@ -89,7 +90,7 @@ def test_a_named_encoding():
 
 @pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_ROWS", "MAX_COLUMNS", "MAX_UNPACKED_BYTES"])
 def test_limits(monkeypatch, limit):
-    monkeypatch.setattr(tables, limit, 1)
+    monkeypatch.setattr(workbooks if "UNPACKED" in limit else tables, limit, 1)
     with pytest.raises(Problem, match="than 1 "):
         list(Table(xlsx(A={"A1": [1, 2], "A2": [3, 4]})).rows())
 

@@ -17,7 +17,7 @@ from gcscreen.clinics.requests import Request, requires
 from gcscreen.followup.events import accept_routine
 from gcscreen.screening.questionnaires import to_confirm
 from gcscreen.screening.table import PAGE_SIZE, table_rows
-from gcscreen.screening.worklists import QUEUE_ORDER, WORKLISTS, counts, worklist
+from gcscreen.screening.worklists import CALLING_LISTS, QUEUE_ORDER, WORKLISTS, counts, worklist
 
 ON_HOME_PAGE = 8
 MOST_AT_ONCE = 100
@@ -77,6 +77,7 @@ def show_worklist(request: Request, name: str) -> HttpResponse:
         "rows": table_rows(request.actor, page.object_list, request.clinic),
         "today": request.clinic.today(),
         "may_accept": may_accept,
+        "may_call": name in CALLING_LISTS and request.actor.can(Can.CONTACT, request.clinic.pk),
         "sizes": sizes,
         "selectable": is_routine,
         "may_export": request.actor.can(Can.EXPORT, request.clinic.pk),

@@ -36,6 +36,7 @@ class Merge(CasePage):
         " merge cannot be undone."
     )
     submit = _("Merge")
+    is_destructive = True
     done = _("The records are merged.")
 
     def form_valid(self, form: MergeForm) -> HttpResponse:
@@ -71,6 +72,7 @@ class Erase(CasePage):
         "follow-up ends. Results stay in the figures. This cannot be undone."
     )
     submit = _("Erase for good")
+    is_destructive = True
     done = _("The details are erased.")
 
     def save(self, form: EraseForm) -> str:

@@ -54,7 +54,9 @@ class Intake(FormPage):
             doubt = gettext("This ID belongs to %(patient)s.")
             self._ask(form, _("It is the same person: add a screening"), doubt, [holder])
         elif not holder:
-            doubt = gettext("This may be %(patient)s, who is registered already.")
+            doubt = gettext(
+                "This may be %(patient)s, who is registered already. If so, use that ID."
+            )
             duplicates = likely_duplicates(record, actor.clinic_ids(Can.VIEW))
             self._ask(form, _("Register as a new patient anyway"), doubt, duplicates)
 

@@ -1,7 +1,7 @@
 """A laboratory's run of results, keyed in a grid."""
 
 from datetime import timedelta
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.contrib import messages
@@ -26,11 +26,13 @@ from gcscreen.screening.pages import clinic_of_form
 from gcscreen.screening.service import submit
 from scoring.fields import FIELDS
 from scoring.forms import MAIN_RESULTS, DeclaredField, RecordForm, Section
+from scoring.kinds import Choice
 from scoring.problems import Problem
 from scoring.rules.assessment import SAMPLE_QUESTIONS
 from scoring.rules.blood import BLOOD_JOINS_WITHIN_DAYS, has_blood
 
 ROWS, MOST_ROWS = 16, 96
+_STATUS = cast(Choice, FIELDS["hp_status"].kind)
 _SOUND = {"fasting": "yes", "g17_delayed": "no"}
 
 
@@ -40,13 +42,28 @@ def find_screening(clinic: Clinic, identifier: str) -> int:
     named = Q(patient__in=holders) | Q(specimen_id=identifier)
     earliest = clinic.today() - timedelta(BLOOD_JOINS_WITHIN_DAYS)
     candidates = Screening.objects.filter(named).values_list("id", "clinic_id", "date")
-    found = [id for id, clinic_id, day in candidates if clinic_id == clinic.pk and day >= earliest]
+    days = {id: day for id, clinic_id, day in candidates if clinic_id == clinic.pk}
+    if not days and identifier != identifier.upper():
+        return find_screening(clinic, identifier.upper())
+    found = [id for id, day in days.items() if day >= earliest]
     if not found:
         message = gettext("No screening in the last %(days)d days has this ID.")
         raise Problem(message % {"days": BLOOD_JOINS_WITHIN_DAYS})
     if len(found) > 1:
         raise Problem(gettext("More than one screening has this ID. Use the patient's page."))
     return found[0]
+
+
+class TitreOrStatus(DeclaredField):
+    """Many laboratories report the antibody as a word."""
+
+    def to_python(self, value: Any) -> str:
+        try:
+            return super().to_python(value)
+        except forms.ValidationError:
+            if status := _STATUS.code_of(value):
+                return status
+            raise
 
 
 class RowForm(RecordForm):
@@ -58,6 +75,8 @@ class RowForm(RecordForm):
     def __init__(self, *args: Any, clinic: Clinic, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.clinic = clinic
+        self.fields["hp_igg"] = TitreOrStatus(FIELDS["hp_igg"])
+        del self.fields["hp_igg"].widget.attrs["inputmode"]
         for name in SAMPLE_QUESTIONS:
             field = self.fields[name]
             field.widget = forms.Select(choices=[("", ""), *field.widget.choices])
@@ -75,6 +94,8 @@ class RowForm(RecordForm):
             raise forms.ValidationError(str(problem)) from problem
 
     def clean(self) -> None:
+        if self.cleaned_data.get("hp_igg") in _STATUS.options:
+            self.cleaned_data["hp_status"] = self.cleaned_data.pop("hp_igg")
         if "rest_were_sound" in self.data:
             for name, answer in _SOUND.items():
                 self.cleaned_data[name] = self.cleaned_data.get(name) or answer
@@ -86,7 +107,10 @@ class RowForm(RecordForm):
 class LabRun(FormPage):
     template_name = "screening/lab_run.html"
     title = _("Enter a run of results")
-    intro = _("One row for each sample. The patient's name appears when you leave the ID.")
+    intro = _(
+        "One row for each sample. The patient's name appears when you leave the ID. For H. "
+        "pylori, type the number, or positive or negative."
+    )
     submit = _("Save the run")
     request: Request
 
@@ -116,6 +140,10 @@ class LabRun(FormPage):
         if any(outcome.problem for outcome in outcomes):
             raise Problem("")
         messages.success(self.request, gettext("Samples saved: %(count)d.") % {"count": len(rows)})
+        saved = Screening.objects.filter(id__in=[row.cleaned_data["identifier"] for row in rows])
+        if spoiled := saved.filter(step="repeat_blood").count():
+            message = gettext("Need another sample, and are on the Repeat blood list: %(count)d.")
+            messages.warning(self.request, message % {"count": spoiled})
         return reverse("lab_run")
 
 

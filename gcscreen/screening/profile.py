@@ -85,7 +85,8 @@ def _referred_on(case: Case, course: Course) -> date | None:
     """A clinic that only sends files records no decisions: its recommendations are referrals."""
     if course.referred_on:
         return max(course.referred_on, case.date)
-    is_recommended = case.assessment.recommendation in FOR_GASTROSCOPY and not course.decision
+    is_undecided = not course.decision or course.is_changed
+    is_recommended = case.assessment.recommendation in FOR_GASTROSCOPY and is_undecided
     return case.date if is_recommended or course.exams else None
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from django.db import transaction
 from django.db.models import QuerySet
+from more_itertools import chunked
 
 from gcscreen.screening import store, tally
 from gcscreen.screening.models import Screening, Tally
@@ -17,14 +18,14 @@ def refresh(
 ) -> None:
     """Recompute these screenings' patients, a short transaction at a time. Nobody is rescored."""
     patient_ids = sorted(set(screenings.values_list("patient_id", flat=True)))
-    for start in range(0, len(patient_ids), CHUNK):
+    for done, chunk in enumerate(chunked(patient_ids, CHUNK)):
         with transaction.atomic():
-            charts = store.load(patient_ids[start : start + CHUNK], lock=True)
+            charts = store.load(chunk, lock=True)
             if not were_counted:
                 for case in (case for chart in charts for case in chart.cases):
                     case.stored = None
             store.save(charts, None, action=None)
-        progress(start + len(charts), len(patient_ids))
+        progress(done * CHUNK + len(charts), len(patient_ids))
 
 
 @transaction.atomic

@@ -3,7 +3,8 @@
 import pickle
 import sqlite3
 from collections.abc import Iterable, Iterator
-from itertools import islice
+
+from more_itertools import chunked
 
 from gcscreen.patients.models import Patient
 from gcscreen.screening.changes import Change
@@ -61,8 +62,7 @@ class Spool:
             return
         self._db.execute("CREATE INDEX by_specimen ON spool (clinic, specimen)")
         in_file = "SELECT max(code) FROM spool WHERE clinic = ? AND specimen = ?"
-        remaining = iter(lone)
-        while rows := list(islice(remaining, CHUNK)):
+        for rows in chunked(lone, CHUNK):
             holders = Screening.objects.filter(specimen_id__in={row[2] for row in rows if row[2]})
             stored = {
                 (clinic_id, specimen): code

@@ -26,7 +26,7 @@ _COLUMNS = (
     "score_min", "score_max", "routine", "step", "since", "due", "next_call", "changed",
 )  # fmt: skip
 _JOINED = {
-    **{name: F(f"patient__{name}") for name in ("code", "name", "sex")},
+    **{name: F(f"patient__{name}") for name in ("code", "name", "sex", "phone")},
     "clinic_name": F("clinic__name"),
 }
 

@@ -11,6 +11,7 @@ from datetime import date
 
 import numpy as np
 from django.db import transaction
+from more_itertools import chunked
 from numpy.typing import NDArray
 
 from gcscreen.core.rows import Rows, put
@@ -117,8 +118,8 @@ def fold_in(rows: Rows) -> None:
     with transaction.atomic(savepoint=False):
         unlocked = near.select_for_update(skip_locked=True).values_list("id", *_COLUMNS)
         held = [row for row in unlocked if row[1:5] in keys]
-        for start in range(0, len(held), 10_000):
-            Tally.objects.filter(id__in=[row[0] for row in held[start : start + 10_000]]).delete()
+        for ids in chunked((row[0] for row in held), 10_000):
+            Tally.objects.filter(id__in=ids).delete()
         put(rows._replace(values=list(summed([*rows.values, *(row[1:] for row in held)]))))
 
 

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 QUEUE_ORDER = ("priority", "since", "id")
 RECALL_STEPS = ("recall_gastroscopy", "recall_screening")
+# Worked by telephone. Nobody who has withdrawn is on one.
+CALLING_LISTS = ("answers", "repeat_blood", "to_book", "missed", "recall", "calls")
 _BEFORE_GASTROSCOPY = ("decision", "to_book", "booked", "missed", "plan")
 
 

@@ -218,3 +218,10 @@ def test_a_unit_acts_only_on_the_screening_referred_to_it(sign_in, clinic, other
     assert (
         sign_in("nurse", other_clinic).get(reverse("screening", args=[later.pk])).status_code == 404
     )
+
+
+def test_a_decision_that_news_has_overtaken_is_not_counted_as_an_override(doctor, clinic):
+    screening = save(doctor, "decide", screen(clinic), refer="no_gastroscopy")
+    assert screening.referred_on is None
+    screening = save(doctor, "correct", screening, symptoms="melaena", reason="Told us today")
+    assert (screening.step, screening.referred_on) == ("decision", screening.date)

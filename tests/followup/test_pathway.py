@@ -223,3 +223,10 @@ def test_a_low_tier_patient_can_have_an_interval_cancer(doctor, clinic):
     screening = save(doctor, "decide", screen(clinic), refer="no_gastroscopy")
     assert save(doctor, "interval_cancer", screening, on="2026-09-01").step == "treatment"
     assert "verdict-no_referral" not in doctor.get(reverse("screening", args=[screening.pk])).text
+
+
+def test_a_list_that_is_worked_by_telephone_shows_the_number_to_those_who_call(sign_in, clinic):
+    screen(clinic, phone="13800000001", fasting="no")
+    url = reverse("worklist", args=["repeat_blood"])
+    assert "13800000001" in sign_in("nurse").get(url).text
+    assert "13800000001" not in sign_in("lab").get(url).text

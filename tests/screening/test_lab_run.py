@@ -64,3 +64,18 @@ def test_one_tick_answers_for_the_rows_that_say_nothing_else(key_in):
         rest_were_sound="on",
     )
     assert scores() == [(11, 11), (8, 12)]
+
+
+@pytest.mark.parametrize(("word", "titre"), [("阳性", "60"), ("Negative", "5"), ("+", "60")])
+def test_the_antibody_can_be_a_word(key_in, word, titre):
+    key_in(
+        BLOOD | {"identifier": "001", "hp_igg": word},
+        BLOOD | {"identifier": "s002", "hp_igg": titre},
+    )
+    by_word, by_titre = scores()
+    assert by_word == by_titre and by_word[0] == by_word[1]
+
+
+def test_the_run_says_how_many_need_another_sample(key_in):
+    response = key_in(BLOOD | {"identifier": "001", "fasting": "no"}, BLOOD | {"identifier": "002"})
+    assert "Repeat blood list: 1." in response.client.get(response.url).text

@@ -85,7 +85,7 @@ def _heading(marker: str) -> str:
     field = FIELDS[marker]
     return _("Median %(marker)s, %(unit)s") % {
         "marker": field.label,
-        "unit": getattr(field.kind, "unit", ""),
+        "unit": field.kind.unit,
     }
 
 

@@ -46,7 +46,6 @@ def trend(sheet: Sheet) -> Panel:
         for found, url in zip(counts, urls, strict=True)
     ]
     names = [date_format(first_day(month), "YEAR_MONTH_FORMAT") for month in months]
-    short = [f"{first_day(month):%Y-%m}" for month in months]
     labels = list(groups)
     return Panel(
         "months",
@@ -61,9 +60,9 @@ def trend(sheet: Sheet) -> Panel:
         ],
         chart=charts.figure(
             [
-                charts.bars(labels[0], short, columns[0], "#c5dcda"),
-                charts.bars(labels[1], short, columns[1], "#6aaaa5"),
-                charts.bars(labels[2], short, columns[2]),
+                charts.bars(labels[0], names, columns[0], "#c5dcda"),
+                charts.bars(labels[1], names, columns[1], "#6aaaa5"),
+                charts.bars(labels[2], names, columns[2]),
             ],
             charts.NAMES | {"tickangle": 0, "dtick": len(months) // 10 + 1},
             charts.WHOLE,

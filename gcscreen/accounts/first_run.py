@@ -1,21 +1,22 @@
-"""The link that makes the first administrator. It works only while there are no accounts."""
+"""The link that makes the first administrator. It works only while nobody has a role."""
 
 from datetime import timedelta
 
 from django.core.signing import BadSignature, TimestampSigner
 from django.urls import reverse
 
-from gcscreen.clinics.models import people
+from gcscreen.clinics.models import Membership
 
 LASTS = timedelta(days=1)
 
 
 def is_needed() -> bool:
-    return not people().exists()
+    """Django's `createsuperuser` makes an account with no role, which must not end the set-up."""
+    return not Membership.objects.exists()
 
 
 def link() -> str:
-    """The link's path, or "" once there is an account."""
+    """The link's path, or "" once it has been used."""
     return reverse("first_run", args=[_signer().sign("first")]) if is_needed() else ""
 
 

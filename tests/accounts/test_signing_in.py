@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 from axes.models import AccessAttempt
+from django.core.management import call_command
 from django.db.models import F
 from django.test import Client
 from django.urls import reverse
@@ -81,7 +82,7 @@ def test_guessing_the_current_password_counts_towards_lock_out_and_is_not_stored
 
 
 def test_the_first_run_link_works_once_and_for_a_day(client, db, wait):
-    Staff.objects.create_user("key:lab")
+    call_command("createsuperuser", interactive=False, username="root", email="root@example.org")
     stale = first_run.link()
     wait(25 * 60)
     link, sent = first_run.link(), CHOSEN | {"name": "Li Na", "username": "LiNa"}

@@ -64,6 +64,10 @@ class Actor:
     def clinic_ids(self, action: Can) -> list[int]:
         return [clinic.pk for clinic in self.clinics(action)]
 
+    def clinic(self, action: Can, sent_id: str) -> Clinic | None:
+        """The clinic that a request names, if the actor may do this there."""
+        return next((each for each in self.clinics(action) if str(each.pk) == sent_id), None)
+
     @cached_property
     def _own_clinics(self) -> list[Clinic]:
         everywhere = self._allowed[None]

@@ -21,9 +21,8 @@ def matching(clinics: list[Clinic], query: str) -> list[Clinic]:
 
 @requires(Can.VIEW)
 def choose_clinic(request: Request) -> HttpResponse:
-    clinics = request.actor.clinics(Can.VIEW)
     if request.method == "POST":
-        chosen = {str(clinic.pk): clinic for clinic in clinics}.get(request.POST.get("clinic", ""))
+        chosen = request.actor.clinic(Can.VIEW, request.POST.get("clinic", ""))
         if not chosen:
             raise Http404
         request.session["clinic"] = chosen.pk
@@ -31,6 +30,6 @@ def choose_clinic(request: Request) -> HttpResponse:
         staff.last_clinic = chosen
         staff.save(update_fields=["last_clinic"])
         return redirect("home")
-    found = matching(clinics, request.GET.get("find", ""))
+    found = matching(request.actor.clinics(Can.VIEW), request.GET.get("find", ""))
     found.sort(key=lambda clinic: (not clinic.region, clinic.region))
     return render(request, "clinics/choose.html", {"clinics": found})

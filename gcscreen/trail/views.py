@@ -47,11 +47,11 @@ def patient_audit(request: Request, pk: int) -> HttpResponse:
 
 @requires(Can.MANAGE)
 def clinic_audit(request: Request) -> HttpResponse:
-    clinics = {str(clinic.pk): clinic for clinic in request.actor.clinics(Can.MANAGE)}
+    clinics = request.actor.clinics(Can.MANAGE)
     if not clinics:
         return render(request, "audit/clinic.html")
-    working_at = min(clinics.values(), key=lambda clinic: clinic != request.clinic)
-    clinic = clinics.get(request.GET.get("clinic", str(working_at.pk)))
+    working_at = request.clinic if request.clinic in clinics else clinics[0]
+    clinic = request.actor.clinic(Can.MANAGE, request.GET.get("clinic", str(working_at.pk)))
     if not clinic:
         raise Http404
     context = _listing(request, at_clinic(clinic.pk))
@@ -59,7 +59,7 @@ def clinic_audit(request: Request) -> HttpResponse:
     for event in context["events"]:
         event.patient = shown.get(event.patient_id)
     audit(request.actor.user_id, Action.LIST, ((clinic.pk, pk) for pk in shown))
-    context |= {"clinics": list(clinics.values()), "clinic": clinic}
+    context |= {"clinics": clinics, "clinic": clinic}
     return _render(request, "audit/clinic.html", context, clinic)
 
 

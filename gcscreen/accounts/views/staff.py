@@ -13,10 +13,14 @@ from gcscreen.clinics.requests import Request, requires
 PAGE_SIZE = 50
 
 
+def _concerns(actor: Actor) -> Q:
+    return Q(clinic=None) | Q(clinic__in=actor.clinic_ids(Can.MANAGE))
+
+
 def _with_roles(actor: Actor) -> QuerySet[Staff]:
     """Staff, each with the `roles` that are the actor's business."""
     roles = Membership.objects.select_related("clinic").order_by("clinic__name", "role")
-    roles = roles.filter(Q(clinic=None) | Q(clinic__in=actor.clinic_ids(Can.MANAGE)))
+    roles = roles.filter(_concerns(actor))
     return authority.managed_staff(actor).prefetch_related(Prefetch("memberships", roles, "roles"))
 
 
@@ -25,12 +29,11 @@ def staff_list(request: Request) -> HttpResponse:
     staff = _with_roles(request.actor).order_by("-is_active", "name", "pk")
     if find := request.GET.get("find", "").replace("\0", "").strip()[:100]:
         staff = staff.filter(Q(name__icontains=find) | Q(username__icontains=find))
-    clinics = request.actor.clinics(Can.MANAGE)
-    if clinic := {str(each.pk): each for each in clinics}.get(request.GET.get("clinic", "")):
+    if clinic := request.actor.clinic(Can.MANAGE, request.GET.get("clinic", "")):
         staff = staff.filter(memberships__clinic=clinic).distinct()
     context = {
         "page": Paginator(staff, PAGE_SIZE).get_page(request.GET.get("page")),
-        "clinics": clinics,
+        "clinics": request.actor.clinics(Can.MANAGE),
         "chosen": clinic,
         "locked": lockout.locked_usernames(),
     }
@@ -43,7 +46,7 @@ def staff_member(request: Request, pk: int) -> HttpResponse:
     staff = get_object_or_404(_with_roles(actor), pk=pk)
     roles = staff.roles  # type: ignore[attr-defined]
     changes = staff.access_changes.select_related("by", "clinic").order_by("-pk")
-    changes = changes.filter(Q(clinic=None) | Q(clinic__in=actor.clinic_ids(Can.MANAGE)))
+    changes = changes.filter(_concerns(actor))
     link = links.link(actor, staff)
     context = {
         "staff": staff,

@@ -1,9 +1,6 @@
 """Triggers with which the database refuses to change or remove an audit event."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from django.db import connection, transaction
+from django.db import connection
 
 _REFUSAL = "'Audit events cannot be changed or deleted'"
 # INSERT OR REPLACE deletes without firing SQLite's delete trigger.
@@ -43,15 +40,6 @@ def install(*_: object) -> None:
 
 def remove(*_: object) -> None:
     _run(_REMOVE)
-
-
-@contextmanager
-def lifted() -> Iterator[None]:
-    """One transaction without the triggers, for emptying a whole database."""
-    with transaction.atomic():
-        remove()
-        yield
-        install()
 
 
 def _run(statements: dict[str, list[str]]) -> None:

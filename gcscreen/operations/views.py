@@ -5,7 +5,6 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.translation import get_language
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from gcscreen.core.faults import STORAGE_FAULTS, in_plain_words
@@ -15,7 +14,6 @@ from gcscreen.operations import snapshots
 
 @login_not_required
 @require_safe
-@never_cache
 def health(request: HttpRequest) -> HttpResponse:
     jobs = Job.objects.filter(state__in=PENDING).count()
     taken = max((path.stat().st_mtime for path in snapshots.kept("daily")), default=None)

@@ -1,7 +1,7 @@
 import pytest
 from django.db import IntegrityError, connection, transaction
 
-from gcscreen.audit.guard import lifted
+from gcscreen.audit import guard
 from gcscreen.audit.log import audit
 from gcscreen.audit.models import Action, AuditEvent
 
@@ -35,12 +35,11 @@ def test_an_empty_trail_can_be_emptied_and_restored(db):
     assert AuditEvent.objects.get().pk == 7
 
 
-def test_the_guard_returns_after_it_is_lifted_even_by_a_failure(db):
+def test_a_migration_can_remove_the_guard_and_install_it_again(db):
     audit(1, Action.VIEW, [(2, 3)])
-    with lifted():
-        AuditEvent.objects.all().delete()
+    guard.remove()
+    AuditEvent.objects.all().delete()
+    guard.install()
     audit(1, Action.VIEW, [(2, 3)])
-    with pytest.raises(KeyError), lifted():
-        raise KeyError
     with pytest.raises(IntegrityError, match="cannot be changed"):
         run(CHANGES[0])

@@ -29,7 +29,9 @@ def time_zones() -> list[tuple[str, str]]:
 
 class ClinicForm(forms.ModelForm):
     time_zone = forms.ChoiceField(
-        label=_("Time zone"), choices=time_zones, help_text=_("It decides what today's date is.")
+        label=_("Time zone"),
+        choices=time_zones,
+        help_text=_("It decides what today's date is. Beijing time is Asia/Shanghai."),
     )
 
     class Meta:

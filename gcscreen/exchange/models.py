@@ -1,5 +1,6 @@
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from gcscreen.clinics.access import Actor, Can
@@ -128,7 +129,9 @@ class HeldRow(models.Model):
     def digest(self) -> str:
         shown = self.shown
         brief = ("screening_date", "pg1", "pg2", "g17", "hp_igg", "hp_status", "finding")
-        return " · ".join("{}: {}".format(*shown[name]) for name in brief if name in shown)
+        return " · ".join(
+            gettext(": ").join(map(str, shown[name])) for name in brief if name in shown
+        )
 
 
 class Habit(models.Model):

@@ -53,7 +53,7 @@ class FitForm(forms.Form):
         from scoring.development.points.variables import MARKER_GROUPS, candidates
 
         super().__init__(*args, **kwargs)
-        self.initial = vars(Options())
+        self.initial = vars(Options()) | {"name": _("Local points rule")}
         kinds = options.CANCER_SITES | options.LAUREN_TYPES
         outcomes = {"": _("All gastric cancers")} | {name: kinds[name] for name in SUBTYPES}
         variables = {name: FIELDS[name].label for name in (*candidates(), *MARKER_GROUPS)}

@@ -23,7 +23,9 @@ def put_into_use(data: bytes, user_id: int | None) -> LocalModel:
     try:
         model = model_file.load(data, INPUTS)
     except model_file.ModelFileError as error:
-        raise Problem(str(error).encode(errors="replace").decode(), "file") from error
+        detail = str(error).encode(errors="replace").decode()
+        message = _("This is not a valid model file: %(detail)s") % {"detail": detail}
+        raise Problem(message, "file") from error
     text = data.decode(json.detect_encoding(data), "replace")
     if model.name.casefold() in {each.name.casefold() for each in (CAI, *COMPARATORS.values())}:
         raise Problem(_("A published model has this name. Choose another."), "file")

@@ -1,5 +1,7 @@
 """Figures as the reports print them."""
 
+from collections.abc import Iterable
+
 from django.utils.translation import gettext as _
 
 from scoring import options
@@ -28,7 +30,7 @@ def show(figure: Figure | float | None, measure: str = "") -> str:
     if figure is None:
         return ""
     if isinstance(figure, Withheld):
-        return why_withheld(figure)
+        return _("Withheld")
     is_ratio = measure.startswith("lr_") or measure == "odds_ratio"
     style = ".1%" if measure in PERCENTAGES else ".2f" if is_ratio else ".3f"
     if isinstance(figure, int | float):
@@ -38,6 +40,10 @@ def show(figure: Figure | float | None, measure: str = "") -> str:
 
 def show_p(p: float) -> str:
     return "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def reasons_withheld(figures: Iterable[object]) -> list[str]:
+    return list(dict.fromkeys(why_withheld(each) for each in figures if isinstance(each, Withheld)))
 
 
 def why_withheld(withheld: Withheld) -> str:

@@ -42,6 +42,8 @@ def test_a_row_may_repeat_one_value_and_add_another(imported, clinic):
     undo_batch(SYSTEM, first)
     assert Screening.objects.get().recommendation == "no_referral"
     assert list(repeating(first)) == [later]
+    imported(P | {"g17": "9", "smoking": "no"})
+    assert Screening.objects.get().recommendation == "refer"
 
 
 def test_an_import_that_was_undone_itself_is_not_named(imported):
@@ -62,8 +64,9 @@ def test_the_page_counts_but_does_not_name_an_import_that_the_user_cannot_see(si
     manager, first, own = sign_in("manager"), imported(P), imported(P)
     imported(P | {"clinic": "A"}, P | {"clinic": "B"}, clinic="")
     for _before_and_after in range(2):
-        shown = manager.get(first.get_absolute_url()).context
-        assert (list(shown["repeating"]), shown["more_repeating"]) == ([own], 1)
+        page = manager.get(first.get_absolute_url())
+        assert (page.context["repeating"], page.context["more_repeating"]) == ([own], 1)
+        assert f'href="{own.get_absolute_url()}"' in page.text
         undo_batch(SYSTEM, first)
 
 

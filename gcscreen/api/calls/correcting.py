@@ -10,11 +10,11 @@ from gcscreen.api.request_schemas import one, takes
 from gcscreen.api.requests import Call, json_object, require, respond
 from gcscreen.clinics.access import Can
 from gcscreen.exchange.batches import store_records
-from gcscreen.exchange.labs.history import lasting_events
 from gcscreen.exchange.labs.receiving import receipt_of
 from gcscreen.exchange.labs.reconciling import Read
 from gcscreen.screening.changes import Change
 from gcscreen.screening.lookup import open_case
+from gcscreen.screening.past_values import lasting_events
 from scoring.fields import names_in
 from scoring.problems import Problem
 

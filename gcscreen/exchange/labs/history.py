@@ -1,59 +1,17 @@
-"""The values that a screening has held, by which a repeated message is told from news."""
+"""What was sent, beside what the screening has held."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby
-from typing import NamedTuple
 
 from gcscreen.exchange.labs.sent import Sent
 from gcscreen.screening import store
 from gcscreen.screening.changes import Change
-from gcscreen.screening.chart import Case, Chart, Event
+from gcscreen.screening.chart import Case, Chart
 from gcscreen.screening.guards import same
 from gcscreen.screening.matching import ANSWERS, FINDINGS, RESULTS, is_near
+from gcscreen.screening.past_values import Held, lasting_events, timeline
 from gcscreen.screening.planner import concerned
 from scoring.rules.assessment import is_alarming
-
-
-class Held(NamedTuple):
-    """A value, blank once erased, with the specimen and the reason that it came with."""
-
-    value: str
-    specimen: str = ""
-    note: str = ""
-
-
-def timeline(chart: Chart, case: Case, name: str) -> list[Held]:
-    """From blank to the present value, less any that came with an import since undone."""
-    if name in store.DETAILS:
-        events = [event for event in chart.events if event.kind == "details"]
-        states = [(event.data.get("new", {}), event.note, event.batch) for event in events]
-        first = [(event.data.get("old", {}), "", None) for event in events[:1]]
-        states = [*first, *states, (chart.details, "", None)]
-    else:
-        events = [event for event in case.events if event.kind == "assessment"]
-        states = [(event.data["inputs"], event.note, event.batch) for event in events]
-    changes = [next(run) for _, run in groupby(states, lambda state: state[0].get(name, ""))]
-    undone, found = undone_batches(chart, case), [Held("")]
-    for change in changes:
-        values, note, batch = change
-        if values.get(name, "") != found[-1].value and (
-            batch not in undone or change is changes[-1]
-        ):
-            specimen = values.get("specimen_id", "") if name in RESULTS else ""
-            found.append(Held(values.get(name, ""), specimen, note))
-    return found
-
-
-def undone_batches(chart: Chart, case: Case) -> set[int]:
-    undone = {event.data["batch"] for event in case.events if event.kind == "undo"}
-    return undone | {event.data["undoes"] for event in chart.events if "undoes" in event.data}
-
-
-def lasting_events(chart: Chart, case: Case) -> list[Event]:
-    """What an undone import brought may well be sent again, and is then no repeat."""
-    undone = undone_batches(chart, case)
-    return [event for event in (*case.events, *chart.events) if event.batch not in undone]
 
 
 def has_had_specimen(chart: Chart, case: Case, specimen: str | None) -> bool:

@@ -17,7 +17,7 @@ from scoring.development.cox.lasso import LassoCox
 from scoring.development.cox.predictors import Predictor
 from scoring.development.cox.validation import CrossValidation
 from scoring.development.output import render_report
-from scoring.development.wording import measure_name, show, show_p
+from scoring.development.wording import measure_name, reasons_withheld, show, show_p
 from scoring.evaluation import Difference
 
 
@@ -71,7 +71,9 @@ def _cautions(model: LassoCox) -> list[str]:
                 "for a whole cohort, not for a case-control sample."
             )
         )
-    return cautions
+    tests = model.discrimination.values()
+    figures = (each for test in tests for each in (*test.figures.values(), test.against_baseline))
+    return cautions + reasons_withheld(figures)
 
 
 def _measure_rows(tests: list[Discrimination]) -> list[list[str]]:

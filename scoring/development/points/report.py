@@ -10,7 +10,7 @@ from scoring.development.output import render_report
 from scoring.development.points.derivation import Derivation
 from scoring.development.points.rule import Performance
 from scoring.development.points.variables import Variable
-from scoring.development.wording import measure_name, show, show_p
+from scoring.development.wording import measure_name, reasons_withheld, show, show_p
 from scoring.evaluation import Estimate, Withheld
 from scoring.fields import FIELDS
 
@@ -53,7 +53,15 @@ def _cautions(derivation: Derivation) -> list[str]:
                 "Low-tier people whom a clinician chose to scope are not a random sample."
             )
         )
-    return cautions
+    figures: list[object] = []
+    for cohort in (derivation.apparent, derivation.validation):
+        figures += cohort.figures.values()
+        if isinstance(cohort, Performance):
+            figures += [
+                cohort.calibration.hosmer_lemeshow,
+                *(tier.observed for tier in cohort.tiers),
+            ]
+    return cautions + reasons_withheld(figures)
 
 
 def _level_name(variable: Variable, level: int) -> str:

@@ -1,12 +1,11 @@
 """What a change may not do without a person seeing it."""
 
-from collections.abc import Iterator
-
 from django.utils.translation import gettext as _
 
 from gcscreen.patients.keys import name_keys
 from gcscreen.screening.changes import Unmatched
-from gcscreen.screening.chart import Case, Chart, standing
+from gcscreen.screening.chart import Case, Chart
+from gcscreen.screening.past_values import timeline
 from scoring.fields import FIELDS, Record
 from scoring.problems import Problem
 from scoring.rules.choices import ticked
@@ -55,17 +54,8 @@ def check_no_reversal(chart: Chart, case: Case, fresh: Record) -> None:
         held = set(ticked(case.inputs.get(name)))
         if name in fresh and not held.issubset(ticked(fresh[name])):
             raise Unmatched(_("This would remove a symptom or condition from the record."), name)
-    for earlier in _earlier_values(chart, case):
-        for name in fresh.keys() & earlier.keys():
-            if same(name, earlier[name], fresh[name]):
-                raise Unmatched(_("The record had this value before, and it was corrected."), name)
-
-
-def _earlier_values(chart: Chart, case: Case) -> Iterator[Record]:
-    """Leaving out those of an import that was undone, which may well be imported again."""
-    undone = {event.data["batch"] for event in case.events if event.kind == "undo"}
-    for event in standing([*chart.events, *case.events]):
-        if event.kind == "assessment" and event.batch not in undone:
-            yield event.data["inputs"]
-        elif event.kind == "details" and "undoes" not in event.data:
-            yield event.data["old"]
+    if len(case.events) == 1 and not chart.events:
+        return  # It has no past, as with most rows of a laboratory's file.
+    for name, value in fresh.items():
+        if value and any(same(name, past.value, value) for past in timeline(chart, case, name)):
+            raise Unmatched(_("The record had this value before, and it was corrected."), name)

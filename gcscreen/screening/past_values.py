@@ -1,0 +1,51 @@
+"""The values that a screening has held, by which an old file or message is told from news."""
+
+from itertools import groupby
+from typing import NamedTuple
+
+from gcscreen.screening.chart import Case, Chart, Event
+from scoring.fields import names_in
+
+_DETAILS = frozenset(names_in("patient"))
+_SAMPLE = frozenset(names_in("blood", "research")) - {"specimen_id", "fasting", "g17_delayed"}
+
+
+class Held(NamedTuple):
+    """A value, blank once erased, with the specimen and the reason that it came with."""
+
+    value: str
+    specimen: str = ""
+    note: str = ""
+
+
+def timeline(chart: Chart, case: Case, name: str) -> list[Held]:
+    """From blank to the present value, less any that came with an import since undone."""
+    if name in _DETAILS:
+        events = [event for event in chart.events if event.kind == "details"]
+        states = [(event.data.get("new", {}), event.note, event.batch) for event in events]
+        first = [(event.data.get("old", {}), "", None) for event in events[:1]]
+        states = [*first, *states, (chart.details, "", None)]
+    else:
+        events = [event for event in case.events if event.kind == "assessment"]
+        states = [(event.data["inputs"], event.note, event.batch) for event in events]
+    changes = [next(run) for _, run in groupby(states, lambda state: state[0].get(name, ""))]
+    undone, found = undone_batches(chart, case), [Held("")]
+    for change in changes:
+        values, note, batch = change
+        if values.get(name, "") != found[-1].value and (
+            batch not in undone or change is changes[-1]
+        ):
+            specimen = values.get("specimen_id", "") if name in _SAMPLE else ""
+            found.append(Held(values.get(name, ""), specimen, note))
+    return found
+
+
+def undone_batches(chart: Chart, case: Case) -> set[int]:
+    undone = {event.data["batch"] for event in case.events if event.kind == "undo"}
+    return undone | {event.data["undoes"] for event in chart.events if "undoes" in event.data}
+
+
+def lasting_events(chart: Chart, case: Case) -> list[Event]:
+    """What an undone import brought may well be sent again, and is then no repeat."""
+    undone = undone_batches(chart, case)
+    return [event for event in (*case.events, *chart.events) if event.batch not in undone]

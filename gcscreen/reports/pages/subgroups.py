@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 
 from gcscreen.reports import indicators as who
 from gcscreen.reports.census import HIDDEN
-from gcscreen.reports.groups import Group, having
+from gcscreen.reports.groups import Group, having, known
 from gcscreen.reports.pages import curves
 from gcscreen.reports.pages.validation import caveats, in_study
 from gcscreen.reports.panels import Content, Panel, heading, row
@@ -34,6 +34,11 @@ def content(sheet: Sheet) -> Content:
     if sheet.census.count(fuller):
         titles = _("Models that need further inputs"), _("ROC curves with the further inputs")
         panels += _comparators(sheet, RANKED, fuller, "further_comparator", titles)
+    for key, model in RANKED.items():
+        # One that needs an optional answer must not wait for another's research assays.
+        own = usual & known(key)
+        if key not in ROUTINE and sheet.census.count(own) > sheet.census.count(fuller):
+            panels += _comparators(sheet, {key: model}, own, key, (_(model.name), _("ROC curve")))
     return Content(panels=panels, warnings=caveats(sheet))
 
 

@@ -11,6 +11,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from itertools import cycle
 from pathlib import Path
 from threading import Event
 
@@ -29,6 +30,11 @@ LONGEST_SECONDS = 1800
 FINDING = ("search by ID", "search by phone", "search by name", "worklist")
 ALONE_MS = dict.fromkeys(FINDING, 50) | {"save": 100}
 LOADED_MS = 250
+CLINIC_IDS = "SELECT id FROM clinics_clinic ORDER BY id"
+IMPORTED = (
+    "SELECT s.id FROM screening_screening s JOIN patients_patient p ON p.id = s.patient_id"
+    " WHERE p.clinic_id = %d AND substr(p.code, 1, 4) = 'FILE'"
+)
 RECOUNT = "gcscreen.screening.rebuild.counts_are_right"
 LONGEST_WAIT_MS = {"sqlite": 5000, "postgresql": 1000}
 
@@ -53,15 +59,23 @@ def run(
                 time.sleep(min(seconds, LONGEST_SECONDS))
             codes = [code for (code,) in site.rows("SELECT code FROM clinics_clinic")]
             file, visitor = cohort(import_rows, codes), Visitor(server.port, manager)
-            with _working(nurses[:NURSES_DURING_IMPORT], 1, only="save alone") as importing:
-                started = time.monotonic()
-                visitor.outcome(visitor.start_import(file))
-                import_seconds = round(time.monotonic() - started, 1)
-                time.sleep(TIDYING_SECONDS)
+            on_duty = nurses[:NURSES_DURING_IMPORT]
+            importing = _during_import(visitor, file, on_duty, "save alone")
+            # The worst case: a file changes those same patients while the nurses save to them.
+            for nurse, clinic in zip(on_duty, cycle(site.rows(CLINIC_IDS))):
+                nurse.screenings = [id for (id,) in site.rows(IMPORTED % clinic)]
+            header, *rows = file.splitlines()
+            file = b"\n".join([header + b",hp1564", *(row + b",positive" for row in rows)])
+            contending = _during_import(visitor, file, on_duty, "save to a known patient")
         ((total,),) = site.rows("SELECT count(*) FROM screening_screening")
         found = {code for (code,) in site.rows("SELECT code FROM patients_patient")}
         saved = [code for nurse in nurses for code in nurse.saved]
-        phases = {"alone": alone, "loaded": loaded, "importing": importing}
+        phases = {
+            "alone": alone,
+            "loaded": loaded,
+            "importing": importing,
+            "contending": contending,
+        }
         met = {
             "no error": not any(phase.errors for phase in phases.values()),
             "no lost write": found >= set(saved) and total == size + import_rows + len(saved),
@@ -72,7 +86,7 @@ def run(
         }
         sys.stderr.write(site.log.read_text()[-5000:])
     summaries = {name: phase.summary() for name, phase in phases.items()}
-    return {"screenings": size, **summaries, "import_seconds": import_seconds, "met": met}
+    return {"screenings": size, **summaries, "met": met}
 
 
 @contextmanager
@@ -90,6 +104,13 @@ def _site(database: str, screenings: int, backup: Path | None) -> Iterator[Site]
         site.run("restore", backup.resolve())
         assert site.call(RECOUNT), "The counts are wrong before any load"
         yield site
+
+
+def _during_import(manager: Visitor, file: bytes, nurses: list[Nurse], work: str) -> Timings:
+    with _working(nurses, 1, only=work) as timings:
+        manager.outcome(manager.start_import(file))
+        time.sleep(TIDYING_SECONDS)
+    return timings
 
 
 def _alone(nurses: list[Nurse]) -> Timings:

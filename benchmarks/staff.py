@@ -45,6 +45,7 @@ class Nurse:
         self.visitor, self.random = Visitor(port, session), Random(number)
         self.number, self.patients, self.lists = number, patients, lists
         self.saved: list[str] = []
+        self.screenings: list[int] = []
         self._registered = 0
 
     def choose(self) -> str:
@@ -70,6 +71,11 @@ class Nurse:
             return
         if kind == "save alone":
             answer = self._save()
+            timed("save", answer, answer.is_saved)
+            return
+        if kind == "save to a known patient":
+            page = f"/screenings/{self.random.choice(self.screenings)}/consent/"
+            answer = self.visitor.post(page, consent="yes", reason=str(started))
             timed("save", answer, answer.is_saved)
             return
         if kind == "save":

@@ -48,7 +48,7 @@ _STEPS = {
         _("Recall for gastroscopy when it is due."), (), ("book", "call", "plan")),
     "recall_screening": Step(
         _("Screen again when it is due."), (), ("screen_again", "call", "plan")),
-    "closed": Step(_("Follow-up of this screening has ended."), (), ("reopen", "screen_again")),
+    "closed": Step(_("Follow-up of this screening has ended."), (), ("reopen", "consent")),
 }
 _WHEN_DUE = {
     "recall_gastroscopy": Step(_("The recall gastroscopy is due."), ("book",), _CHASING),
@@ -88,7 +88,9 @@ class Actions:
             return [left.pop(name) for name in names if name in left]
 
         self.due = left.pop(self.due_name, None)
-        self.likely = take("acknowledge", *step.likely, "correct")
+        is_tested = blood.is_whole_panel(now.case.inputs)
+        likely = (name for name in step.likely if name != "blood" or not is_tested)
+        self.likely = take("acknowledge", *likely, "correct")
         self.others = [
             (title, links) for title, names in _GROUPS.items() if (links := take(*names))
         ]

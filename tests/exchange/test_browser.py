@@ -16,7 +16,7 @@ def test_a_manager_imports_matches_and_exports(page, clinic):  # noqa: F811
     def finish_job():
         page.locator("progress").wait_for()
         run_jobs()
-        page.locator(".import-counts").wait_for()
+        page.locator(".import-counts, .open-questions").wait_for()
         assert_accessible(page)
 
     screen(clinic)

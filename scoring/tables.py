@@ -2,21 +2,24 @@
 
 import csv
 import io
+import re
+from codecs import BOM_UTF16_LE
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
-from charset_normalizer import from_fp
+from charset_normalizer import from_bytes
 from django.utils.translation import gettext as _
 
 from scoring.problems import Problem, check_limit
-from scoring.reading import workbooks
+from scoring.reading import questions, workbooks
 
 MAX_BYTES = 500_000_000
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 1_000
+SAMPLE_BYTES = 2_000_000
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 
 
@@ -31,7 +34,7 @@ class Table:
             check_limit(self.size, MAX_BYTES, _("The file is larger than %(limit)s bytes."))
             self._workbook = workbooks.opened(file)
             if not (self._workbook or encoding):
-                self.encoding = _encoding_of(file)
+                self.encoding = _encoding_of(_sample(file))
         self.sheets = self._workbook.sheet_names if self._workbook else [""]
 
     def rows(self, sheet: str = "") -> Iterator[list[str]]:
@@ -76,10 +79,21 @@ class Table:
             raise Problem(message % {"row": number}) from error
 
 
-def _encoding_of(file: BinaryIO) -> str:
-    match = from_fp(file, cp_isolation=ENCODINGS, threshold=0.5).best()
+def _sample(file: BinaryIO) -> bytes:
+    """The first run of whole lines that is not plain ASCII. All of a large file would not fit."""
+    sample = b""
+    while sample.isascii() and (block := file.read(SAMPLE_BYTES) + file.readline()):
+        sample = block
+    return sample + file.read(len(sample) % 2) if sample.startswith(BOM_UTF16_LE) else sample
+
+
+def _encoding_of(data: bytes) -> str:
+    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=0.5).best()
     if match is None:
         raise Problem(_("This is not a CSV, TSV, XLSX or XLS file, or its encoding must be named."))
+    # A few Chinese names among English headers can pass for Western text, which has no such run.
+    if match.encoding == "cp1252" and re.search(rb"[\x80-\xff]{4}", data):
+        raise questions.encoding()
     return match.encoding
 
 

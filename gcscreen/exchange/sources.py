@@ -21,6 +21,10 @@ class Spreadsheet(Reading):
     def titles(self) -> list[str]:
         return list(self.targets)
 
+    @property
+    def notes(self) -> list[str]:
+        return []
+
     def remarks(self) -> list[str]:
         return list(flags.remarks(self))
 

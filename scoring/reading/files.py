@@ -63,13 +63,6 @@ class Reading:
         return [title for title in unanswered if resemblance(title)]
 
     @property
-    def notes(self) -> list[str]:
-        """A GBK file with little Chinese in it can pass for Western text."""
-        if self.table.encoding != "cp1252" or self.answers.get("encoding"):
-            return []
-        return [_("Read as Windows-1252. If the file holds any Chinese, name its encoding.")]
-
-    @property
     def tests(self) -> dict[str, str]:
         """In a file with a row per test, what each test's name was read as."""
         return self._tests.targets if self._tests else {}

@@ -51,7 +51,6 @@ def with_flag(problem: Problem) -> str:
 
 
 def remarks(reading: Reading) -> Iterator[str]:
-    yield from reading.notes
     if reading.unused:
         yield _("Not used: %(titles)s") % {"titles": ", ".join(reading.unused)}
     for title in reading.unused_inputs:

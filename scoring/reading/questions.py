@@ -35,6 +35,12 @@ def date_order(field: str) -> Ambiguous:
     return Ambiguous(Question(f"date_order:{field}", text, options, "--date-order dmy|mdy"))
 
 
+def encoding() -> Ambiguous:
+    text = _("The file's encoding is ambiguous. Which is it?")
+    options = {"gb18030": "GBK / GB18030", "cp1252": "Windows-1252"}
+    return Ambiguous(Question("encoding", text, options, "--encoding gb18030|cp1252"))
+
+
 def decimal_mark() -> Ambiguous:
     text = _("A number such as 1,234 or 1.234 is ambiguous. Which mark comes before decimals?")
     options = {"point": _("A point: 3.5"), "comma": _("A comma: 3,5")}

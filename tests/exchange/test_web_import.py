@@ -156,11 +156,12 @@ def test_ignoring_one_files_remarks_is_not_remembered_for_the_next(manager):
     assert upload(manager, as_csv(row | {"patient_id": "002", "备注": "呕血"})).has_open_questions
 
 
-def test_the_encoding_can_be_named(manager):
+def test_a_doubtful_encoding_is_asked_about(manager):
     text = (
         "patient_id,name,sex,age,screening_date\n0,黄芳,male,55,20260331\n1,吴芳,male,55,20260331\n"
     )
     batch = upload(manager, text.encode("gbk"))
+    assert "encoding is ambiguous" in page(manager, batch)
     press(manager, batch, "confirm", {"encoding": "gb18030"})
     press(manager, batch, "confirm")
     assert Screening.objects.get(patient__code="0").patient.name == "黄芳"

@@ -77,7 +77,8 @@ def test_encodings(name, encoding):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "gbk"])
-def test_a_file_may_stop_being_ascii_half_way(encoding):
+def test_a_large_file_is_judged_where_it_stops_being_ascii(monkeypatch, encoding):
+    monkeypatch.setattr(tables, "SAMPLE_BYTES", 100)
     text = "name,sex\n" + "Li,male\n" * 50 + "张伟,男\n" * 50
     assert list(Table(text.encode(encoding)).rows())[-1] == ["张伟", "男"]
 
@@ -106,7 +107,8 @@ def test_a_damaged_file_gets_a_message(data):
         list(Reading(data))
 
 
-def test_a_file_read_as_western_text_says_so():
-    data = "name,age\nJosé García,55\n".encode("cp1252")
-    assert "Windows-1252" in Reading(data).notes[0]
-    assert Reading(data, {"encoding": "cp1252"}).notes == Reading(b"age\n55").notes == []
+def test_a_few_chinese_names_are_never_silently_read_as_western_text():
+    data = "patient_id,name,sex,age\n0,黄军,male,55\n1,黄伟,male,55\n".encode("gbk")
+    with pytest.raises(Ambiguous, match="encoding"):
+        Table(data)
+    assert list(Table(data, "gb18030").rows())[1][1] == "黄军"

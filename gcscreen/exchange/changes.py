@@ -14,7 +14,7 @@ from gcscreen.patients.models import Patient
 from gcscreen.screening.changes import Change
 from gcscreen.screening.chart import Case, Event
 from gcscreen.screening.course import Course
-from gcscreen.screening.matching import FINDINGS
+from gcscreen.screening.groups import FINDINGS
 from scoring.fields import KIT, Record
 from scoring.problems import Problem
 

@@ -7,15 +7,14 @@ from django.utils.translation import gettext as _
 from gcscreen.screening import guards
 from gcscreen.screening.changes import Change, Unmatched
 from gcscreen.screening.chart import Case, Chart
-from gcscreen.screening.matching import ANSWERS, FINDINGS, RESULTS
+from gcscreen.screening.groups import ANSWERS, DETAILS, FINDINGS, RESULTS
 from gcscreen.screening.replay import add_missing_events, relive
 from gcscreen.screening.reported import reported_finding
-from scoring.fields import Record, names_in
+from scoring.fields import Record
 from scoring.problems import Problem
 from scoring.records import age_of, check_blood, with_resident_id
 from scoring.rules import blood
 
-DETAILS = frozenset(names_in("patient"))
 _NOT_INPUTS = DETAILS | FINDINGS | {"clinic"}
 
 

@@ -7,14 +7,11 @@ from django.utils.translation import gettext as _
 from gcscreen.screening.changes import Change, Unmatched
 from gcscreen.screening.chart import Case, Chart
 from gcscreen.screening.course import Course
+from gcscreen.screening.groups import ANSWERS, FINDINGS, RESULTS
 from gcscreen.screening.guards import differing
-from scoring.fields import Record, names_in
+from scoring.fields import Record
 from scoring.rules import blood
 from scoring.rules.assessment import FOR_GASTROSCOPY
-
-ANSWERS = frozenset(names_in("safety", "diet", "lifestyle")) - {"acid_suppressant"}
-RESULTS = frozenset((*blood.MARKERS, *names_in("research")))
-FINDINGS = frozenset(names_in("finding"))
 
 
 def is_near(case: Case, dated: str | None) -> bool:

@@ -4,10 +4,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from gcscreen.screening.chart import Case, Chart, Event
-from scoring.fields import names_in
-
-_DETAILS = frozenset(names_in("patient"))
-_SAMPLE = frozenset(names_in("blood", "research")) - {"specimen_id", "fasting", "g17_delayed"}
+from gcscreen.screening.groups import DETAILS, RESULTS
 
 
 class Held(NamedTuple):
@@ -20,7 +17,7 @@ class Held(NamedTuple):
 
 def timeline(chart: Chart, case: Case, name: str) -> list[Held]:
     """From blank to the present value, less any that came with an import since undone."""
-    if name in _DETAILS:
+    if name in DETAILS:
         events = [event for event in chart.events if event.kind == "details"]
         states = [(event.data.get("new", {}), event.note, event.batch) for event in events]
         first = [(event.data.get("old", {}), "", None) for event in events[:1]]
@@ -35,7 +32,7 @@ def timeline(chart: Chart, case: Case, name: str) -> list[Held]:
         if values.get(name, "") != found[-1].value and (
             batch not in undone or change is changes[-1]
         ):
-            specimen = values.get("specimen_id", "") if name in _SAMPLE else ""
+            specimen = values.get("specimen_id", "") if name in RESULTS else ""
             found.append(Held(values.get(name, ""), specimen, note))
     return found
 

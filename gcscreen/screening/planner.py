@@ -11,7 +11,8 @@ from gcscreen.screening import store
 from gcscreen.screening.amending import amend
 from gcscreen.screening.changes import Change, Outcome, Status, Unmatched
 from gcscreen.screening.chart import Case, Chart
-from gcscreen.screening.matching import ANSWERS, FINDINGS, RESULTS, is_near, match
+from gcscreen.screening.groups import ANSWERS, FINDINGS, RESULTS
+from gcscreen.screening.matching import is_near, match
 from gcscreen.screening.models import Screening
 from scoring.fields import Record
 from scoring.problems import Problem

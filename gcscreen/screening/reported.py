@@ -8,7 +8,7 @@ from gcscreen.screening.changes import Change, Unmatched
 from gcscreen.screening.chart import Case, Data
 from gcscreen.screening.course import Course
 from gcscreen.screening.exams import CANCER_DETAILS, Exam
-from gcscreen.screening.matching import FINDINGS
+from gcscreen.screening.groups import FINDINGS
 from scoring.fields import Record
 from scoring.problems import Problem
 from scoring.rules.findings import most_severe

@@ -24,10 +24,10 @@ from gcscreen.screening.profile import counted
 from scoring.rules.assessment import RECOMMENDATIONS, Assessment
 
 # Field name: column.
-DETAILS = {"patient_id": "code"} | {
+_DETAIL_COLUMNS = {"patient_id": "code"} | {
     name: name for name in ("name", "national_id", "phone", "sex", "language", "birth_date")
 }
-_LOADED = ("id", "clinic_id", "revision", "merged_into_id", *DETAILS.values())
+_LOADED = ("id", "clinic_id", "revision", "merged_into_id", *_DETAIL_COLUMNS.values())
 _PATIENT = (*_LOADED, "name_key", "turned_name_key", "phone_key")
 _SCREENING = (
     "id", "patient_id", "clinic_id", "date", "specimen_id", "age", "recommendation", "tier",
@@ -46,7 +46,9 @@ def load(patient_ids: Collection[int], lock: bool = False) -> list[Chart]:
     clinics = Clinic.objects.in_bulk({row[1] for row in rows})
     charts = {}
     for id, clinic_id, revision, merged_into, *values in rows:
-        details = {name: str(value) for name, value in zip(DETAILS, values, strict=True) if value}
+        details = {
+            name: str(value) for name, value in zip(_DETAIL_COLUMNS, values, strict=True) if value
+        }
         charts[id] = Chart(clinics[clinic_id], details, id, revision, merged_into)
     cases = {}
     screenings = Screening.objects.filter(patient_id__in=charts).order_by("patient_id", "date")

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from django.db import transaction
 from django.utils.translation import gettext as _
+from more_itertools import chunked
 
 from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Actor
@@ -25,9 +26,9 @@ def undo(actor: Actor, batch: int) -> Counter[str]:
     """
     touched = sorted(set(Entry.objects.filter(batch=batch).values_list("patient_id", flat=True)))
     counts: Counter[str] = Counter()
-    for start in range(0, len(touched), CHUNK):
+    for chunk in chunked(touched, CHUNK):
         with transaction.atomic():
-            charts = store.load(touched[start : start + CHUNK], lock=True)
+            charts = store.load(chunk, lock=True)
             for chart in charts:
                 counts.update(_undo_chart(chart, batch))
             store.save([chart for chart in charts if chart.is_changed], actor.user_id, Action.UNDO)

@@ -7,8 +7,9 @@ from gcscreen.exchange.labs.sent import Sent
 from gcscreen.screening import store
 from gcscreen.screening.changes import Change
 from gcscreen.screening.chart import Case, Chart
+from gcscreen.screening.groups import ANSWERS, DETAILS, FINDINGS, RESULTS
 from gcscreen.screening.guards import same
-from gcscreen.screening.matching import ANSWERS, FINDINGS, RESULTS, is_near
+from gcscreen.screening.matching import is_near
 from gcscreen.screening.past_values import Held, lasting_events, timeline
 from gcscreen.screening.planner import concerned
 from scoring.rules.assessment import is_alarming
@@ -77,7 +78,7 @@ class Past:
         stamp, value = self.sent.amended[self.name], self.sent.values.get(self.name)
         events = lasting_events(self.chart, self.case)
         stamped = [event.data for event in events if stamp and f"[{stamp}]" in event.note]
-        if self.name in store.DETAILS:
+        if self.name in DETAILS:
             return bool(stamped)
         return any(data["inputs"].get(self.name) == value for data in stamped if "inputs" in data)
 

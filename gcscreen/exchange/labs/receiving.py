@@ -14,7 +14,7 @@ from gcscreen.exchange.labs.reconciling import Read, reconciled, with_ratio
 from gcscreen.exchange.labs.sent import Sent
 from gcscreen.exchange.models import HeldRow, State
 from gcscreen.screening.changes import Outcome, Status
-from gcscreen.screening.matching import RESULTS
+from gcscreen.screening.groups import RESULTS
 from scoring.fields import Record
 from scoring.problems import Problem
 from scoring.rules.assessment import is_alarming

@@ -9,10 +9,9 @@ from more_itertools import chunked
 from gcscreen.clinics.models import Clinic
 from gcscreen.exchange.labs.history import History, Past, is_old_finding
 from gcscreen.exchange.labs.sent import Sent
-from gcscreen.screening.amending import DETAILS
 from gcscreen.screening.changes import Change
 from gcscreen.screening.chart import Case, Chart
-from gcscreen.screening.matching import ANSWERS, FINDINGS, RESULTS
+from gcscreen.screening.groups import ANSWERS, DETAILS, FINDINGS, RESULTS
 from gcscreen.screening.spool import CHUNK
 from scoring.fields import Record
 from scoring.problems import Problem

@@ -1,0 +1,9 @@
+"""The kinds of field, by which a row is told to be a questionnaire, a result or a finding."""
+
+from scoring.fields import names_in
+from scoring.rules import blood
+
+DETAILS = frozenset(names_in("patient"))
+ANSWERS = frozenset(names_in("safety", "diet", "lifestyle")) - {"acid_suppressant"}
+RESULTS = frozenset((*blood.MARKERS, *names_in("research")))
+FINDINGS = frozenset(names_in("finding"))

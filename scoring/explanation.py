@@ -141,7 +141,7 @@ class Explanation:
 
     def _unasked(self) -> str:
         missing = unasked(self.inputs)
-        labels = "; ".join(str(field.label) for name, field in FIELDS.items() if name in missing)
+        labels = _("; ").join(str(field.label) for name, field in FIELDS.items() if name in missing)
         named = _("Not recorded: %(questions)s.") % {"questions": labels}
         return f"{CAUTIONS['safety_not_asked']} {named}"
 

@@ -1,8 +1,10 @@
 """Rows held in temporary tables, which need no lock, until one short transaction publishes them."""
 
+from collections.abc import Iterable
 from itertools import compress
 
 from django.db import connection
+from more_itertools import chunked
 
 from gcscreen.core.rows import Rows
 
@@ -12,17 +14,13 @@ class Stage:
         self._tables: dict[str, Rows] = {}
         self._differing: dict[str, list[str]] = {}
 
-    def name_of(self, table: str) -> str | None:
-        return f"staged_{table}" if table in self._tables else None
-
-    def add(self, chunk: int, rows: Rows) -> None:
+    def add(self, rows: Rows) -> None:
         name = f"staged_{rows.table}"
-        self._differing.clear()
         with connection.cursor() as cursor:
             if rows.table not in self._tables:
                 cursor.execute(
                     f"CREATE TEMPORARY TABLE {name} AS"
-                    f" SELECT 0 AS chunk, {rows.column_list} FROM {rows.table} LIMIT 0"
+                    f" SELECT {rows.column_list} FROM {rows.table} LIMIT 0"
                 )
                 self._tables[rows.table] = rows._replace(values=())
             if connection.vendor == "postgresql":
@@ -31,26 +29,29 @@ class Stage:
                     cursor.copy(f"COPY {name} FROM STDIN") as copy,
                 ):
                     for row in rows.values:
-                        copy.write_row((chunk, *row))
+                        copy.write_row(row)
             elif rows.values:
                 # A bare savepoint, because `atomic` would take the database's one write lock.
                 cursor.execute("SAVEPOINT staging")
                 try:
-                    values = rows.placeholders.replace("(", f"({chunk:d}, ")
-                    cursor.executemany(f"INSERT INTO {name} {values}", rows.values)
+                    cursor.executemany(f"INSERT INTO {name} {rows.placeholders}", rows.values)
                 finally:
                     if connection.connection.in_transaction:
                         cursor.execute("RELEASE staging")
 
-    def drop(self, chunk: int) -> None:
+    def drop_patients(self, ids: Iterable[int]) -> None:
+        """Each table has a `patient_id`, but for the patients' own."""
         with connection.cursor() as cursor:
-            for table in self._tables:
-                cursor.execute(f"DELETE FROM staged_{table} WHERE chunk = %s", [chunk])
+            for some in chunked(ids, 10_000):
+                for table, rows in self._tables.items():
+                    column = "patient_id" if "patient_id" in rows.columns else "id"
+                    marks = ", ".join(["%s"] * len(some))
+                    cursor.execute(f"DELETE FROM staged_{table} WHERE {column} IN ({marks})", some)
 
     def survey(self) -> None:
         """Note which columns differ from the stored rows, so that publishing spares other indexes.
 
-        The caller must stage again any row that changes between this and publishing.
+        The caller must drop any row that changes between this and publishing.
         """
         with connection.cursor() as cursor:
             for table, rows in self._tables.items():

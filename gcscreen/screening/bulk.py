@@ -3,16 +3,17 @@
 import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
+from itertools import chain, compress, count
 
 from django.db import connection, transaction
 
 from gcscreen.clinics.access import Actor
-from gcscreen.core.rows import Rows, put
+from gcscreen.core.rows import put
 from gcscreen.core.staging import Stage
 from gcscreen.patients.models import Patient
 from gcscreen.screening import tally
 from gcscreen.screening.changes import Change, Outcome
-from gcscreen.screening.models import Tally
+from gcscreen.screening.models import Screening, Tally
 from gcscreen.screening.planner import plan
 from gcscreen.screening.spool import Spool
 
@@ -45,64 +46,70 @@ class Staged:
     ) -> None:
         self._actor, self._batch, self._spool, self._stage = actor, batch, spool, stage
         self._spans = spool.spans()
-        self._outcomes: dict[int, list[Outcome]] = {}
-        self._movements: dict[int, tally.Movements] = {}
+        self._outcomes: list[list[Outcome]] = []
+        self._movements = tally.Movements()
         done = 0
-        for chunk in range(len(self._spans)):
-            self._plan(chunk, lock=False)
-            done += len(self._outcomes[chunk])
+        for span in self._spans:
+            outcomes, writes = plan(actor, spool.read(span), batch, lock=False)
+            self._outcomes.append(outcomes)
+            self._movements.extend(writes.movements)
+            for rows in writes.tables:
+                stage.add(rows)
+            done += len(outcomes)
             progress(done, spool.size)
 
     @property
     def outcomes(self) -> Iterator[Outcome]:
         """One for each change, by patient. Publishing may revise them."""
-        return (outcome for chunk in self._outcomes.values() for outcome in chunk)
+        return chain.from_iterable(self._outcomes)
 
     @contextmanager
     def publish(self) -> Iterator[None]:
         """Store it all. The body runs in the same transaction, and can abort it by raising."""
-        counts = self._counts()
+        counts = self._movements.rows()
         counted = set(Tally.objects.values_list("clinic_id", flat=True).distinct())
         self._stage.survey()
         with transaction.atomic():
-            if stale := self._stale_chunks():
-                for chunk in stale:
-                    self._stage.drop(chunk)
-                    self._plan(chunk, lock=True)
-                counts = self._counts()
+            stale = self._take_out_stale()
             self._stage.publish()
             put(counts)
+            if stale:
+                put(self._movements.taken_back(stale).rows())
+                self._store_afresh(stale)
             yield
         tally.compact(counts._replace(values=[row for row in counts.values if row[2] in counted]))
 
-    def _plan(self, chunk: int, lock: bool) -> None:
-        changes = self._spool.read(self._spans[chunk])
-        self._outcomes[chunk], writes = plan(self._actor, changes, self._batch, lock)
-        self._movements[chunk] = writes.movements
-        for rows in writes.tables:
-            self._stage.add(chunk, rows)
-
-    def _counts(self) -> Rows:
-        movements = tally.Movements()
-        for each in self._movements.values():
-            movements.extend(each)
-        return movements.rows()
-
-    def _stale_chunks(self) -> set[int]:
-        """Those with a patient whom someone has changed or registered since they were staged."""
-        patients = Patient._meta.db_table
-        staged = self._stage.name_of(patients)
-        if staged is None:
+    def _take_out_stale(self) -> set[int]:
+        """Unstage the patients whom someone has changed or registered since. Returns screenings."""
+        if not self._spans:
             return set()
+        patients = Patient._meta.db_table
+        staged, screenings = (f"staged_{model._meta.db_table}" for model in (Patient, Screening))
         with connection.cursor() as cursor:
             if connection.features.has_select_for_update:
                 cursor.execute(
-                    f"SELECT 1 FROM {patients} WHERE id IN (SELECT id FROM {staged})"
-                    " ORDER BY id FOR NO KEY UPDATE"
+                    f"SELECT count(*) FROM (SELECT 1 FROM {patients}"
+                    f" WHERE id IN (SELECT id FROM {staged}) ORDER BY id FOR NO KEY UPDATE) locked"
                 )
             cursor.execute(
-                f"SELECT DISTINCT s.chunk FROM {staged} s LEFT JOIN {patients} p"
+                f"SELECT id, patient_id FROM {screenings} WHERE patient_id IN ("
+                f" SELECT s.id FROM {staged} s LEFT JOIN {patients} p"
                 " ON p.code = s.code AND p.clinic_id = s.clinic_id"
                 " WHERE coalesce(p.revision, 0) <> s.revision - 1 OR p.id <> s.id"
+                # Two IDs in the file, merged into one patient while it was being read.
+                f" UNION SELECT id FROM {staged} GROUP BY id HAVING count(*) > 1)"
             )
-            return {chunk for (chunk,) in cursor.fetchall()}
+            owners = dict(cursor.fetchall())
+        self._stage.drop_patients(set(owners.values()))
+        return set(owners)
+
+    def _store_afresh(self, screening_ids: set[int]) -> None:
+        """Work out again, under the lock, the changes that were staged for these screenings."""
+        for span, outcomes in zip(self._spans, self._outcomes, strict=True):
+            is_stale = [outcome.screening_id in screening_ids for outcome in outcomes]
+            if any(is_stale):
+                changes = self._spool.read(span, only=is_stale)
+                revised, writes = plan(self._actor, changes, self._batch, lock=True)
+                writes.put()
+                for place, outcome in zip(compress(count(), is_stale), revised, strict=True):
+                    outcomes[place] = outcome

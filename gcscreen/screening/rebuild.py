@@ -38,9 +38,9 @@ def rebuild() -> None:
 def counts_are_right() -> bool:
     """Whether the kept counts equal a recount of the screenings. Run it while nobody writes."""
     movements = tally.Movements()
-    for clinic_id, day, profile in Screening.objects.values_list(
-        "clinic", "date", "profile"
+    for id, clinic_id, day, profile in Screening.objects.values_list(
+        "id", "clinic", "date", "profile"
     ).iterator():
-        movements.add(clinic_id, day, profile, -1)
+        movements.add(id, clinic_id, day, profile, -1)
     recount = movements.rows()
     return not any(tally.summed([*recount.values, *Tally.objects.values_list(*recount.columns)]))

@@ -3,6 +3,7 @@
 import pickle
 import sqlite3
 from collections.abc import Iterable, Iterator
+from itertools import compress, repeat
 
 from more_itertools import chunked
 
@@ -11,6 +12,7 @@ from gcscreen.screening.changes import Change
 from gcscreen.screening.models import Screening
 
 CHUNK = 2000
+_EVERY = repeat(True)
 # The first and last (clinic ID, patient ID) of a chunk.
 Span = tuple[int, str, int, str]
 
@@ -42,13 +44,15 @@ class Spool:
                 first, size = None, 0
         return [*spans, (*first, *key)] if first else spans
 
-    def read(self, span: Span) -> list[Change]:
+    def read(self, span: Span, only: Iterable[bool] = _EVERY) -> list[Change]:
         """A chunk's changes, with each patient's in the order that they came."""
         query = (
             "SELECT change FROM spool WHERE (clinic, code) BETWEEN (?, ?) AND (?, ?)"
             " ORDER BY clinic, code, rowid"
         )
-        return [Change(*pickle.loads(blob)) for (blob,) in self._db.execute(query, span)]
+        return [
+            Change(*pickle.loads(blob)) for (blob,) in compress(self._db.execute(query, span), only)
+        ]
 
     def close(self) -> None:
         self._db.close()

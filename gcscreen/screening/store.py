@@ -135,10 +135,10 @@ def _screening_rows(chart: Chart, months: Months, movements: tally.Movements) ->
     holder = min(cancers)[1] if cancers else None
     for case in (*chart.cases, *chart.removed):
         if case.stored:
-            movements.add(clinic_id, *case.stored, -1)
+            movements.add(case.id, clinic_id, *case.stored, -1)
     for (case, course), status in zip(played, statuses(chart, played, months), strict=True):
         profile, referred_on = counted(case, course, status, case.id == holder)
-        movements.add(clinic_id, case.date, profile, +1)
+        movements.add(case.id, clinic_id, case.date, profile, +1)
         result, is_open = case.assessment, status.step != "closed"
         may_call = course.call and is_open and not chart.has_withdrawn
         yield (

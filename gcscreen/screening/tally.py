@@ -6,8 +6,9 @@ whichever rows nobody else has locked.
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
+from itertools import compress
 
 import numpy as np
 from django.db import transaction
@@ -78,21 +79,28 @@ def cells_of(topic: str, letters: Letters) -> Integers:
 class Movements:
     """Screenings that enter (+1) or leave (-1) the counts."""
 
+    screening_ids: list[int | None] = field(default_factory=list)
     places: list[int] = field(default_factory=list)
     profiles: list[str] = field(default_factory=list)
     signs: list[int] = field(default_factory=list)
 
-    def add(self, clinic_id: int, day: date, profile: str, sign: int) -> None:
+    def add(self, id: int | None, clinic_id: int, day: date, profile: str, sign: int) -> None:
         if not profile:
             return
+        self.screening_ids.append(id)
         self.places.append(clinic_id << _MONTH_BITS | month_of(day))
         self.profiles.append(profile)
         self.signs.append(sign)
 
     def extend(self, other: "Movements") -> None:
-        self.places += other.places
-        self.profiles += other.profiles
-        self.signs += other.signs
+        for name, column in vars(self).items():
+            column += getattr(other, name)
+
+    def taken_back(self, screening_ids: set[int]) -> "Movements":
+        """The movements that cancel these screenings' own."""
+        chosen = [id in screening_ids for id in self.screening_ids]
+        found = Movements(*(list(compress(column, chosen)) for column in vars(self).values()))
+        return replace(found, signs=[-sign for sign in found.signs])
 
     def rows(self) -> Rows:
         months, signs = np.array(self.places, np.int64), np.array(self.signs, np.int64)

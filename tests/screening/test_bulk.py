@@ -1,11 +1,15 @@
 import csv
 from collections import Counter
+from random import Random
 
 import pytest
 
 from gcscreen.audit.models import AuditEvent
+from gcscreen.patients.models import Patient
+from gcscreen.screening import spool
 from gcscreen.screening.bulk import staged
 from gcscreen.screening.changes import Change
+from gcscreen.screening.identity import merge
 from gcscreen.screening.models import Screening
 from gcscreen.screening.rebuild import counts_are_right
 from tests.paths import DATA
@@ -79,3 +83,61 @@ def test_an_import_stores_the_same_changes_as_a_form(clinic, other_clinic):
     publish([Change(clinic.pk, QUESTIONNAIRE | added)])
     screen(other_clinic, QUESTIONNAIRE | added)
     assert stored(clinic) == stored(other_clinic)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_saves_during_an_import_end_as_if_they_had_come_first(
+    clinic, other_clinic, monkeypatch, seed
+):
+    monkeypatch.setattr(spool, "CHUNK", 4)
+    random, codes = Random(seed), [f"P{number}" for number in range(14)]
+    known, saved = random.sample(codes, 9), random.sample(codes, 6)
+    merged = [code for code in known if code not in saved][:2]
+
+    def rows(at):
+        visit = {name: QUESTIONNAIRE[name] for name in ("birth_date", "screening_date")}
+        extras = (BLOOD, BLOOD, {"phone": "10012345678"})
+        return [
+            Change(at.pk, visit | {"patient_id": code} | extra)
+            for extra in extras
+            for code in codes
+        ]
+
+    def work_meanwhile(at):
+        for code in saved:
+            screen(at, QUESTIONNAIRE, patient_id=code, symptoms="dysphagia")
+        merge(SYSTEM, *(Patient.objects.get(clinic=at, code=code).pk for code in merged), "")
+
+    def stored(at):
+        columns = ("patient__code", "patient__phone", "recommendation", "score_min", "profile")
+        return sorted(Screening.objects.filter(clinic=at).values_list(*columns))
+
+    for at in (clinic, other_clinic):
+        for code in known:
+            screen(at, QUESTIONNAIRE, patient_id=code)
+    work_meanwhile(other_clinic)
+    in_turn = publish(rows(other_clinic))
+    with staged(SYSTEM, rows(clinic), 2) as work:
+        work_meanwhile(clinic)
+        with work.publish():
+            pass
+        assert Counter(outcome.status for outcome in work.outcomes) == in_turn
+        ids = {outcome.screening_id for outcome in work.outcomes}
+    assert stored(clinic) == stored(other_clinic)
+    assert ids == set(Screening.objects.filter(clinic=clinic).values_list("id", flat=True))
+    assert counts_are_right()
+
+
+def test_two_ids_that_are_merged_while_their_file_is_read_lose_nothing(clinic, monkeypatch):
+    monkeypatch.setattr(spool, "CHUNK", 1)
+    twins = [screen(clinic, QUESTIONNAIRE, patient_id=code).patient_id for code in "AB"]
+
+    def rows():
+        yield Change(clinic.pk, QUESTIONNAIRE | BLOOD | {"patient_id": "A"})
+        yield Change(clinic.pk, QUESTIONNAIRE | {"patient_id": "B", "symptoms": "melaena"})
+        merge(SYSTEM, *twins, "")
+
+    assert publish(rows()) == {"changed": 2}
+    (case,) = chart_of(Screening.objects.get()).cases
+    assert (case.inputs["g17"], case.inputs["symptoms"]) == ("3.0", "melaena")
+    assert counts_are_right()

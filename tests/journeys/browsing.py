@@ -5,6 +5,9 @@ from django.test import Client
 from tests.people import force_sign_in
 
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+CLIPPED = """() => [...document.querySelectorAll("html, .panel, .scroll, .tile")]
+    .filter((each) => each.scrollWidth > each.clientWidth + 1)
+    .map((each) => each.outerHTML.slice(0, 100))"""
 
 
 def browse_as(page, staff, language="en"):
@@ -23,7 +26,8 @@ def browse_as(page, staff, language="en"):
 
 
 def assert_accessible(page):
-    """No axe violation at WCAG 2.2 AA, and nothing wider than the window."""
+    """No axe violation at WCAG 2.2 AA, and nothing wider than the window or its panel."""
+    page.wait_for_load_state()  # Before its stylesheets arrive, every target is too small.
     results = Axe().run(page, options={"runOnly": WCAG_22_AA, "resultTypes": ["violations"]})
     assert not results.violations_count, f"{page.url}\n{results.generate_report()}"
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
+    assert not page.evaluate(CLIPPED), page.url

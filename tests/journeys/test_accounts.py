@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from gcscreen.accounts import first_run
 from gcscreen.accounts.models import Draft
+from gcscreen.clinics.models import Clinic
 from tests.accounts.signing import NEW_PASSWORD, app_code
 from tests.journeys.browsing import assert_accessible, browse_as
 from tests.people import PASSWORD, chart_of, make_staff, screen
@@ -83,6 +84,23 @@ def test_from_the_first_link_to_a_nurse_at_work(page):
     press(page, "Save and sign in")
     expect(page.locator(".topbar")).to_contain_text("Wang Fang")
     expect(page.locator(".topbar")).to_contain_text("Riverside")
+
+
+def test_a_nurses_menu_holds_only_a_nurses_work(page, clinic):
+    browse_as(page, make_staff("nurse", clinic))
+    page.goto("/")
+    expect(page.locator(".sidebar a:not(.brand)")).to_have_text(
+        ["Worklists", "New screening", "Run of results", "Unmatched results", "Calculator"]
+    )
+
+
+def test_a_long_list_of_clinics_narrows_and_keeps_what_is_ticked(page):
+    Clinic.objects.bulk_create(Clinic(code=f"H{n}", name=f"Hospital {n:03d}") for n in range(115))
+    browse_as(page, make_staff("administrator", None))
+    page.goto(reverse("invite"))
+    page.get_by_label("Hospital 003").check()
+    page.get_by_label("Type to narrow the list").fill("hospital 114")
+    expect(page.locator("#id_clinics label:visible")).to_have_text(["Hospital 003", "Hospital 114"])
 
 
 def test_the_warning_comes_first_and_typing_counts_as_activity(page, half_filled):

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.db.models import Q
 from django.http import HttpResponse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -12,8 +13,12 @@ from gcscreen.patients.models import Patient
 from gcscreen.screening.forms import reason_field
 from gcscreen.screening.identity import erase, merge
 from gcscreen.screening.intake import describe
+from gcscreen.screening.labels import STEPS
+from gcscreen.screening.models import Screening
 from gcscreen.screening.pages import CasePage
+from gcscreen.screening.pathway import CLINICAL_STEPS
 from gcscreen.screening.service import editing
+from gcscreen.screening.worklists import WORKLISTS
 from scoring.fields import FIELDS
 from scoring.forms import DeclaredField, RecordForm, Section, ask_to_confirm
 from scoring.problems import Problem
@@ -57,10 +62,11 @@ class Merge(CasePage):
         return self.back_url
 
 
-class EraseForm(forms.Form):
+class EraseForm(RecordForm):
     patient_id = DeclaredField(
         FIELDS["patient_id"], label=_("Type the patient ID to confirm"), required=True
     )
+    sections = (Section(_("Patient"), "patient_id"),)
 
 
 class Erase(CasePage):
@@ -74,6 +80,16 @@ class Erase(CasePage):
     submit = _("Erase for good")
     is_destructive = True
     done = _("The details are erased.")
+
+    def form_valid(self, form: EraseForm) -> HttpResponse:
+        pressing = Q(step__in=CLINICAL_STEPS) | WORKLISTS["urgent"].holds(self.chart.clinic.today())
+        steps = Screening.objects.filter(pressing, patient=self.chart.key[1]).values_list(
+            "step", flat=True
+        )
+        doubt = gettext("Care is unfinished (%(step)s). Nobody can follow it up after an erasure.")
+        doubts = [doubt % {"step": STEPS[step]} for step in steps]
+        ask_to_confirm(form, "confirm_care", _("A clinician knows, so erase anyway"), doubts)
+        return self.form_invalid(form) if form.errors else super().form_valid(form)
 
     def save(self, form: EraseForm) -> str:
         if form.cleaned_data["patient_id"] != self.chart.details["patient_id"]:

@@ -19,8 +19,8 @@ _BY_REFERRAL = {"referred": "to_book", "booked": "booked", "missed": "missed", "
 # A later screening takes over the first kind of step; only a later gastroscopy, the second.
 _SCREENING_STEPS = {"answers", "blood", "repeat_blood", "recall_screening"}
 _GASTROSCOPY_STEPS = {"decision", "plan", "recall_gastroscopy", *_BY_REFERRAL.values()}
-# Duties that remain when a patient withdraws.
-_CLINICAL_STEPS = {"report", "pathology", "treatment"}
+# Duties that remain when a patient withdraws, for as long as anyone can tell who they are.
+CLINICAL_STEPS = {"report", "pathology", "treatment"}
 
 
 class Status(NamedTuple):
@@ -53,8 +53,8 @@ def _ended(chart: Chart, played: Played, index: int, status: Status) -> str:
         return course.closure["reason"]
     if any(other.closure and other.closure["reason"] == "died" for _, other in played):
         return "died"
-    if status.step in _CLINICAL_STEPS:
-        return ""
+    if status.step in CLINICAL_STEPS:
+        return "withdrawn" if chart.is_erased else ""
     is_alarm_unseen = status.step == "decision" and case.assessment.recommendation == "urgent"
     if chart.has_withdrawn and (chart.is_erased or not is_alarm_unseen):
         return "withdrawn"

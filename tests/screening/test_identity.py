@@ -8,7 +8,7 @@ from gcscreen.screening.identity import merge
 from gcscreen.screening.models import Screening
 from gcscreen.screening.rebuild import counts_are_right
 from scoring.problems import Problem
-from tests.forms import confirmed, save, send
+from tests.forms import confirmed, errors, save, send
 from tests.people import QUESTIONNAIRE, SYSTEM, chart_of, screen
 
 CANCER = {"gastroscopy_date": "2026-04-10", "finding": "gastric_cancer"}
@@ -78,7 +78,10 @@ def test_an_erasure_leaves_no_detail_in_any_table(sign_in, clinic):
     typed = {"": {"name": ["Ouyang Xun"]}}
     Draft.objects.create(staff=administrator.staff, path="/new/", forms=typed, was_sent=True)
     assert send(administrator, "erase", screening, patient_id="ZX905").status_code == 200
-    save(administrator, "erase", screening, patient_id="ZX904")
+    warning = errors(send(administrator, "erase", screening, patient_id="ZX904"))["confirm_care"]
+    assert "Awaiting treatment" in warning
+    erased = save(administrator, "erase", screening, patient_id="ZX904", confirm_care=warning)
+    assert erased.step == "closed"
     stored = str([list(model._base_manager.values()) for model in apps.get_models()]).lower()
     for detail in ("ouyang", "10055501234", "sp7731", "zx90", "1970-06-15", "1970, 6, 15"):
         assert detail not in stored

@@ -117,3 +117,17 @@ def test_control_applies_wherever_one_chosen_clinic_is_closed_to_the_viewer(sign
     assert client.get("/dashboard/report.json?clinic=A").json()["screenings"] == 2
     assert client.get("/dashboard/patients/?clinic=B").status_code == 403
     assert client.get("/dashboard/patients/?clinic=A").status_code == 200
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(("cancers_at_b", "is_drawn"), [(30, True), (2, False)])
+def test_the_funnel_plot_never_leaves_out_the_clinics_with_few_cancers(
+    client, cancers_at_b, is_drawn
+):
+    scoped = PEOPLE["high"] | CANCER
+    clear = PEOPLE["high"] | {"finding": "normal_or_non_atrophic", "gastroscopy_date": "2026-04-02"}
+    rows = [scoped | {"clinic": "A"}] * 30 + [scoped | {"clinic": "B"}] * cancers_at_b
+    rows += [clear | {"clinic": "B"}] * 30
+    store([row | {"patient_id": str(number)} for number, row in enumerate(rows)])
+    text = page_text(signed_in(client, "reports"), "clinics")
+    assert ("Expected cancers" in text) == is_drawn

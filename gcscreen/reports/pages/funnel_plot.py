@@ -32,6 +32,9 @@ def panel(sheet: Sheet) -> Panel:
     names = sheet.clinic_names()
     shown = [Value(f"{each:,.1f}", each) for each in expected.tolist()]
     scoped = sheet.counts_by_clinic(who.VERIFIED & who.TIERED)
+    # Hiding the clinics with few cancers would leave a slope that looks like a finding.
+    is_fair = all(ratio.interval or not each for ratio, each in zip(ratios, expected, strict=True))
+    chart = funnel_chart(names, expected, ratios, centre) if is_fair else None
     return Panel(
         "observed_over_expected",
         _("Cancers found against cancers expected"),
@@ -51,22 +54,25 @@ def panel(sheet: Sheet) -> Panel:
                 "outside the inner pair and 1 in 500 outside the outer."
             ),
         ],
-        _note(names, ratios, census.is_rounded),
-        funnel_chart(names, expected, ratios, centre),
+        _note(names, ratios, is_fair),
+        chart,
         is_wide=True,
-        is_folded=True,
+        is_folded=bool(chart),
     )
 
 
-def _note(names: list[Value], ratios: list[Value], is_rounded: bool) -> str:
+def _note(names: list[Value], ratios: list[Value], is_fair: bool) -> str:
     plotted = sum(bool(ratio.interval) for ratio in ratios)
     apart = ", ".join(name.text for name, ratio in zip(names, ratios, strict=True) if ratio.flag)
     sentences = [
         _("Clinics plotted: %(count)d of %(total)d.") % {"count": plotted, "total": len(names)}
+        if is_fair
+        else _(
+            "Some clinics have too few cancers to plot from rounded counts, so there is no chart."
+        )
     ]
-    if plotted < len(names):
-        few = _("The others have too few cancers to plot from rounded counts.")
-        sentences.append(few if is_rounded else _("The others have no findings yet."))
+    if is_fair and plotted < len(names):
+        sentences.append(_("The others have no findings yet."))
     if apart:
         sentences.append(
             _("Outside the outer limits, and worth a look: %(clinics)s.") % {"clinics": apart}

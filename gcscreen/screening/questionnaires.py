@@ -25,7 +25,6 @@ from gcscreen.screening.intake import Intake
 from gcscreen.screening.models import Questionnaire
 from gcscreen.screening.pages import clinic_of_form
 from scoring import forms
-from scoring.fields import FIELDS
 from scoring.rules.assessment import is_alarming
 
 LINK_LIFETIME = timedelta(hours=1)
@@ -35,9 +34,6 @@ _PERSON = ("name", "birth_date", "sex")
 
 
 class PatientForm(forms.RecordForm):
-    consent = forms.DeclaredField(
-        FIELDS["consent"], label=_("I agree to be screened and to be contacted"), required=True
-    )
     sections = (
         forms.Section(_("About you"), *_PERSON, "phone"),
         forms.Section(_("Your health"), *forms.SAFETY),
@@ -45,7 +41,11 @@ class PatientForm(forms.RecordForm):
         forms.Section(_("More questions"), *forms.LIFESTYLE, hint=_("Optional."), folded=True),
         forms.Section(_("Your consent"), "consent"),
     )
-    required = (*_PERSON, *forms.SAFETY, *forms.DIET)
+    required = (*_PERSON, *forms.SAFETY, *forms.DIET, "consent")
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self.fields["consent"].label = _("I agree to be screened and to be contacted")
 
 
 def to_confirm(clinic: Clinic) -> list[dict[str, Any]]:

@@ -7,9 +7,10 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from django.db.models import Aggregate, Q, QuerySet, TextField
+from django.db.models import Aggregate, OuterRef, Q, QuerySet, TextField, Value
 from django.db.models.functions import Cast, Substr
 
+from gcscreen.clinics.models import Clinic
 from gcscreen.reports import periods
 from gcscreen.reports.cells import Cells, Piece
 from gcscreen.screening import tally
@@ -60,6 +61,10 @@ class Counter:
     def __init__(self, selection: Selection) -> None:
         self._selection = selection
         self._ids = [clinic.pk for clinic in selection.clinics]
+        self._clinics = Clinic.objects.filter(pk__in=self._ids).order_by()
+        self._kept = Tally.objects.filter(clinic_id__in=self._ids).values_list(
+            "clinic_id", "month", "cells"
+        )
         # One page asks for the same things many times. Nothing outlives the request.
         self._cells, self._tallied = cache(self._read), cache(self._read_tallies)
         self._days, self._counted_days = cache(self._read_days), cache(self._count_days)
@@ -98,9 +103,11 @@ class Counter:
 
     def _read_tallies(self, topic: str, yearly: bool, months: range, sign: int) -> Piece:
         # `yearly=True` would compile to a bare column, for which SQLite gives up on the index.
-        kept = Tally.objects.filter(topic=topic, yearly__in=[yearly], clinic_id__in=self._ids)
-        kept = kept.filter(month__gte=months.start, month__lt=months.stop)
-        rows: list[tuple] = list(kept.values_list("clinic_id", "month", "cells"))
+        rows: list[tuple] = list(
+            self._kept.filter(
+                topic=topic, yearly__in=[yearly], month__gte=months.start, month__lt=months.stop
+            )
+        )
         cells, counts, lengths = tally.unpacked(row[2] for row in rows)
         return Piece(*_places(rows), cells, sign * counts, lengths)
 
@@ -108,9 +115,13 @@ class Counter:
         return self._days(first, last).counted(topic, sign)
 
     def _read_days(self, first: date, last: date) -> Runs:
-        screenings = Screening.objects.filter(clinic__in=self._ids, date__range=(first, last))
-        rows = screenings.values_list("clinic").annotate(profiles=Joined("profile"))
-        return Runs.of([(clinic, tally.month_of(first), profiles) for clinic, profiles in rows])
+        # A subquery for each clinic, because grouping would compare every row with the last.
+        own = Screening.objects.filter(clinic=OuterRef("pk"), date__range=(first, last))
+        joined = (
+            own.annotate(all=Value(1)).values("all").annotate(run=Joined("profile")).values("run")
+        )
+        rows = self._clinics.values_list("pk", joined)
+        return Runs.of([(clinic, tally.month_of(first), run) for clinic, run in rows if run])
 
     def _referred_later(self, selection: Selection, day: date) -> Runs:
         """The few who were screened by the day, but referred after it."""

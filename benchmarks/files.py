@@ -15,6 +15,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 COHORT = ROOT / "tests" / "data" / "derivation_cohort.csv"
+EVALUATED = ("--outcome", "finding", "--positive", "gastric_cancer", "--score", "g17")
 PEERS = {
     "django-import-export, bulk": {"use_bulk": True},
     "django-import-export, bulk and tuned": {
@@ -37,6 +38,8 @@ def run(rows: int = 50_000, with_peer: bool = True) -> dict[str, dict[str, float
             "import_file, unchanged": [*site, "import_file", source],
             "export_file": [*site, "export_file", export, "--identified"],
             "score": [*site, "score", source],
+            "evaluate": [*site, "evaluate", source, *EVALUATED],
+            "fit_points": [*site, "fit_points", source],
         }
         if with_peer:
             peer = [sys.executable, "-m", "benchmarks.files", "--peer", source]

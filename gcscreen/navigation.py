@@ -53,7 +53,8 @@ def navigation(request: Any) -> dict[str, Any]:
     ]
     within = [link for _, links in menu for link in links if request.path.startswith(link["url"])]
     current = max(within, key=lambda link: len(link["url"]), default=None)
-    if current and (current["url"] != "/" or request.path == "/"):
+    is_at_worklists = request.path == "/" or request.path.startswith("/worklists/")
+    if current and (current["url"] != "/" or is_at_worklists):
         current["is_current"] = True
     return {
         "menu": [(heading, links) for heading, links in menu if links],

@@ -23,4 +23,4 @@ def page_urls(screening):
         name: reverse(name, args=rule.args(world))
         for name, rule in RULES.items()
         if rule.post is None and name != "first_run" and not name.startswith("api:")
-    }
+    } | {"export": reverse("export")}

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from django.db.models import Aggregate, OuterRef, Q, QuerySet, TextField, Value
+from django.db.models import Aggregate, OuterRef, Q, QuerySet, Subquery, TextField, Value
 from django.db.models.functions import Cast, Substr
 
 from gcscreen.clinics.models import Clinic
@@ -120,7 +120,7 @@ class Counter:
         joined = (
             own.annotate(all=Value(1)).values("all").annotate(run=Joined("profile")).values("run")
         )
-        rows = self._clinics.values_list("pk", joined)
+        rows = self._clinics.values_list("pk", Subquery(joined))
         return Runs.of([(clinic, tally.month_of(first), run) for clinic, run in rows if run])
 
     def _referred_later(self, selection: Selection, day: date) -> Runs:

@@ -19,6 +19,8 @@ from gcscreen.exchange.exporting import exported
 from gcscreen.exchange.forms import ExportForm
 from gcscreen.exchange.models import Batch
 from gcscreen.exchange.wording import URGENT
+from gcscreen.reports.census import Census
+from gcscreen.reports.indicators import SCREENED
 from gcscreen.screening.selection import Selection
 from gcscreen.screening.worklists import WORKLISTS
 from scoring.fields import FIELDS
@@ -32,7 +34,7 @@ def export(request: Request) -> HttpResponseBase:
         selection = Selection.from_query(actor, Can.EXPORT, request.GET)
     except Problem as problem:
         raise BadRequest from problem
-    count = selection.screenings().count()
+    count = Census(actor, selection).count(SCREENED)
     may_identify = all(actor.can(Can.EXPORT_IDENTIFIED, clinic.pk) for clinic in selection.clinics)
     form = ExportForm(may_identify, data=request.POST if request.method == "POST" else None)
     if form.is_valid():

@@ -12,7 +12,6 @@ from pathlib import Path
 
 from benchmarks import api, files, pages
 from benchmarks.sizes import Figures, compare
-from docs.examples.synthetic_cohort import synthetic_cohort
 
 SIZES = (10_000, 100_000, 1_000_000)
 CLINICS = 115
@@ -61,7 +60,9 @@ def _commands(site: Path, size: int) -> dict[str, Figures]:
     one_patient = site / "one.csv"
     one_patient.write_text("age,sex\n55,male\n")
     cohort = site / "cohort.csv"
-    synthetic_cohort().to_csv(cohort, index=False)
+    subprocess.check_call(
+        [sys.executable, files.ROOT / "docs/examples/synthetic_cohort.py", cohort]
+    )
     on_the_site = {
         "fit_lasso_cox, 1,422 people": [
             "fit_lasso_cox",
@@ -70,6 +71,8 @@ def _commands(site: Path, size: int) -> dict[str, Figures]:
             "years",
             "--event",
             "cancer",
+            "--baseline",
+            "abc",
         ],
         "score, one patient": ["score", one_patient],
         "report": ["report"],

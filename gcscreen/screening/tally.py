@@ -64,7 +64,10 @@ def shape_of(topic: str) -> tuple[int, ...]:
 
 def letters_of(profiles: Iterable[str]) -> Letters:
     """A row for each profile. They may be run together."""
-    return np.frombuffer(b"".join(map(str.encode, profiles)), np.uint8).reshape(-1, len(DIMENSIONS))
+    letters = bytearray()
+    for profile in profiles:
+        letters += profile.encode()
+    return np.frombuffer(letters, np.uint8).reshape(-1, len(DIMENSIONS))
 
 
 def cells_of(topic: str, letters: Letters) -> Integers:

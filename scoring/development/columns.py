@@ -74,7 +74,7 @@ class Columns:
 
     @cached_property
     def _file_has_decimal_commas(self) -> bool:
-        cells = self.cells.to_numpy().ravel()
+        cells = (cell for _name, column in self.cells.items() for cell in column.unique())
         return any(
             decimal_mark(cell) == "," for cell in cells if "," in cell and _COMMA.fullmatch(cell)
         )

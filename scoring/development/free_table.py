@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 from itertools import islice
+from sys import intern
 
 import pandas as pd
 from django.utils.translation import gettext as _
@@ -35,18 +36,19 @@ def cells_of(table: Table, names: Collection[str], sheet: str = "") -> pd.DataFr
 
     rows, width = {}, len(titles)
     for number, row in islice(enumerate(table.rows(sheet), 1), header_at, None):
-        cells = [cell.strip() for cell in row]
+        # Most cells repeat, and a copy of each would take several times the memory.
+        cells = [intern(cell.strip()) for cell in row]
         if any(cells[width:]):
             cause = _("The row has more cells than the header. Look for a stray comma.")
             raise Problem(about_row(number, [cause]))
         if any(cells) and cells != titles:
-            rows[number] = cells[:width] + [""] * (width - len(cells))
+            rows[number] = (*cells[:width], *[""] * (width - len(cells)))
     if not rows:
         raise Problem(_("The file has no rows under its header."))
     last = max(rows)
     if key(next(filter(None, rows[last]))) in _REFUSED_TOTALS:
         raise Problem(about_row(last, [_("This is a row of totals, not a person. Remove it.")]))
-    frame = pd.DataFrame(list(rows.values()), index=list(rows), columns=titles)
+    frame = pd.DataFrame(list(rows.values()), index=list(rows), columns=titles, dtype=object)
     # R and pandas write their row numbers under an empty title.
     return frame.drop(columns="", errors="ignore")
 

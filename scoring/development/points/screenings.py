@@ -1,7 +1,10 @@
 """A file of screenings as the table that a rule is derived from."""
 
+from collections.abc import Iterator
+
 import pandas as pd
 from django.utils.translation import gettext as _
+from more_itertools import chunked
 
 from scoring.development.points.cohort import UNDETERMINED
 from scoring.fields import IDENTIFYING, Record
@@ -12,27 +15,33 @@ from scoring.records import inputs_of
 from scoring.rules.assessment import OUTSIDE_THE_RULE, assess
 
 PROBLEMS_SHOWN = 10
+ROWS_AT_ONCE = 20_000
 
 
 def read_screenings(reading: Reading) -> pd.DataFrame:
     """One bad row refuses the file: leaving rows out unseen would bias the rule."""
     reading.require("finding")
     reading.require("age", "birth_date", "national_id")
-    screenings, refusals = [], []
+    refusals: list[str] = []
+    # In parts, because a dictionary for every row takes several times a table's memory.
+    parts = list(map(pd.DataFrame, chunked(_screenings(reading, refusals), ROWS_AT_ONCE)))
+    if refusals:
+        summary = _("Rows with a problem: %(count)d.") % {"count": len(refusals)}
+        raise Problem("\n".join([summary, *refusals[:PROBLEMS_SHOWN]]))
+    if not parts:
+        raise Problem(_("The file has no rows under its header."))
+    return pd.concat(parts, ignore_index=True)
+
+
+def _screenings(reading: Reading, refusals: list[str]) -> Iterator[Record]:
     for number, record, problems, _cells in reading:
         try:
             if not problems:
-                screenings.append(_with_tier(inputs_of(record)))
+                yield _with_tier(inputs_of(record))
         except Problem as problem:
             problems = [reading.describe(problem)]
         if problems:
             refusals.append(about_row(number, problems))
-    if refusals:
-        summary = _("Rows with a problem: %(count)d.") % {"count": len(refusals)}
-        raise Problem("\n".join([summary, *refusals[:PROBLEMS_SHOWN]]))
-    if not screenings:
-        raise Problem(_("The file has no rows under its header."))
-    return pd.DataFrame(screenings)
 
 
 def _with_tier(inputs: Record) -> Record:

@@ -4,9 +4,14 @@ from collections.abc import Iterable
 from itertools import compress
 
 from django.db import connection
+from django.db.models import Model
 from more_itertools import chunked
 
 from gcscreen.core.rows import Rows
+
+
+def staged_table(model: type[Model]) -> str:
+    return f"staged_{model._meta.db_table}"
 
 
 class Stage:
@@ -15,14 +20,14 @@ class Stage:
         self._differing: dict[str, list[str]] = {}
 
     def add(self, rows: Rows) -> None:
-        name = f"staged_{rows.table}"
+        name = staged_table(rows.model)
         with connection.cursor() as cursor:
-            if rows.table not in self._tables:
+            if name not in self._tables:
                 cursor.execute(
                     f"CREATE TEMPORARY TABLE {name} AS"
                     f" SELECT {rows.column_list} FROM {rows.table} LIMIT 0"
                 )
-                self._tables[rows.table] = rows._replace(values=())
+                self._tables[name] = rows._replace(values=())
             if connection.vendor == "postgresql":
                 with (
                     connection.wrap_database_errors,
@@ -39,14 +44,14 @@ class Stage:
                     if connection.connection.in_transaction:
                         cursor.execute("RELEASE staging")
 
-    def drop_patients(self, ids: Iterable[int]) -> None:
-        """Each table has a `patient_id`, but for the patients' own."""
+    def drop(self, owner: type[Model], ids: Iterable[int]) -> None:
+        """These rows of one model, and those of every other table that belong to them."""
         with connection.cursor() as cursor:
             for some in chunked(ids, 10_000):
-                for table, rows in self._tables.items():
-                    column = "patient_id" if "patient_id" in rows.columns else "id"
-                    marks = ", ".join(["%s"] * len(some))
-                    cursor.execute(f"DELETE FROM staged_{table} WHERE {column} IN ({marks})", some)
+                marks = ", ".join(["%s"] * len(some))
+                for name, rows in self._tables.items():
+                    column = "id" if rows.model is owner else f"{owner._meta.model_name}_id"
+                    cursor.execute(f"DELETE FROM {name} WHERE {column} IN ({marks})", some)
 
     def survey(self) -> None:
         """Note which columns differ from the stored rows, so that publishing spares other indexes.
@@ -54,25 +59,25 @@ class Stage:
         The caller must drop any row that changes between this and publishing.
         """
         with connection.cursor() as cursor:
-            for table, rows in self._tables.items():
+            for staged, rows in self._tables.items():
                 if "id" in rows.columns:
                     tests = ", ".join(
                         f"count(CASE WHEN s.{name} <> t.{name}"
                         f" OR (s.{name} IS NULL) <> (t.{name} IS NULL) THEN 1 END)"
                         for name in map(connection.ops.quote_name, rows.columns)
                     )
-                    pairs = f"staged_{table} s CROSS JOIN {table} t WHERE t.id = s.id"
+                    pairs = f"{staged} s CROSS JOIN {rows.table} t WHERE t.id = s.id"
                     cursor.execute(f"SELECT {tests} FROM {pairs}")
-                    self._differing[table] = list(compress(rows.columns, cursor.fetchone()))
+                    self._differing[staged] = list(compress(rows.columns, cursor.fetchone()))
 
     def publish(self) -> None:
         with connection.cursor() as cursor:
-            for table, rows in self._tables.items():
-                source = f"SELECT {rows.column_list} FROM staged_{table} WHERE true"
-                cursor.execute(rows.upsert(source, self._differing.get(table)))
+            for name, rows in self._tables.items():
+                source = f"SELECT {rows.column_list} FROM {name} WHERE true"
+                cursor.execute(rows.upsert(source, self._differing.get(name)))
 
     def close(self) -> None:
         if connection.is_usable() and not connection.needs_rollback:
             with connection.cursor() as cursor:
-                for table in self._tables:
-                    cursor.execute(f"DROP TABLE IF EXISTS staged_{table}")
+                for name in self._tables:
+                    cursor.execute(f"DROP TABLE IF EXISTS {name}")

@@ -15,8 +15,9 @@ from gcscreen.clinics.access import Can
 from gcscreen.clinics.models import Role
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.followup.events import accept_routine
+from gcscreen.screening.listing import PAGE_SIZE
 from gcscreen.screening.questionnaires import to_confirm
-from gcscreen.screening.table import PAGE_SIZE, table_rows
+from gcscreen.screening.table import table_rows
 from gcscreen.screening.worklists import CALLING_LISTS, QUEUE_ORDER, WORKLISTS, counts, worklist
 
 ON_HOME_PAGE = 8

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,7 +61,6 @@ class Counter:
     def __init__(self, selection: Selection) -> None:
         self._selection = selection
         self._ids = [clinic.pk for clinic in selection.clinics]
-        self._clinics = Clinic.objects.filter(pk__in=self._ids).order_by()
         self._kept = Tally.objects.filter(clinic_id__in=self._ids).values_list(
             "clinic_id", "month", "cells"
         )
@@ -113,6 +112,10 @@ class Counter:
 
     def _count_days(self, topic: str, first: date, last: date, sign: int) -> Piece:
         return self._days(first, last).counted(topic, sign)
+
+    @cached_property
+    def _clinics(self) -> QuerySet[Clinic]:
+        return Clinic.objects.filter(pk__in=self._ids).order_by()
 
     def _read_days(self, first: date, last: date) -> Runs:
         # A subquery for each clinic, because grouping would compare every row with the last.

@@ -53,10 +53,14 @@ class Panel:
     note: str = ""
     chart: Chart | None = None
     is_wide: bool = False
-    # The chart says enough, so the table waits until it is asked for.
+    # Where there is a chart it says enough, so the table waits until it is asked for.
     is_folded: bool = False
     # The chart and the table share the width.
     is_beside: bool = False
+
+    @property
+    def hides_table(self) -> bool:
+        return self.is_folded and self.chart is not None
 
     def body(self) -> SafeString:
         """Built here because a template takes ten times as long over 115 clinics."""

@@ -17,8 +17,9 @@ from gcscreen.reports.lists import ScreeningIds
 from gcscreen.reports.pages import PAGES
 from gcscreen.reports.sheet import Sheet
 from gcscreen.screening.dimension_labels import described
+from gcscreen.screening.listing import PAGE_SIZE
 from gcscreen.screening.selection import Selection
-from gcscreen.screening.table import PAGE_SIZE, table_rows
+from gcscreen.screening.table import table_rows
 from scoring.problems import Problem
 
 

@@ -9,7 +9,7 @@ from django.db import connection, transaction
 
 from gcscreen.clinics.access import Actor
 from gcscreen.core.rows import put
-from gcscreen.core.staging import Stage
+from gcscreen.core.staging import Stage, staged_table
 from gcscreen.patients.models import Patient
 from gcscreen.screening import tally
 from gcscreen.screening.changes import Change, Outcome
@@ -84,7 +84,7 @@ class Staged:
         if not self._spans:
             return set()
         patients = Patient._meta.db_table
-        staged, screenings = (f"staged_{model._meta.db_table}" for model in (Patient, Screening))
+        staged, screenings = staged_table(Patient), staged_table(Screening)
         with connection.cursor() as cursor:
             if connection.features.has_select_for_update:
                 cursor.execute(
@@ -100,7 +100,7 @@ class Staged:
                 f" UNION SELECT id FROM {staged} GROUP BY id HAVING count(*) > 1)"
             )
             owners = dict(cursor.fetchall())
-        self._stage.drop_patients(set(owners.values()))
+        self._stage.drop(Patient, set(owners.values()))
         return set(owners)
 
     def _store_afresh(self, screening_ids: set[int]) -> None:

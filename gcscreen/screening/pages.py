@@ -16,9 +16,8 @@ from gcscreen.screening.lookup import open_case
 def clinic_of_form(request: Request, action: Can) -> Clinic:
     """The clinic where a form was opened, even if another tab has moved elsewhere since."""
     chosen = request.POST.get("at_clinic") or str(request.clinic.pk)
-    for clinic in request.actor.clinics(action):
-        if str(clinic.pk) == chosen:
-            return clinic
+    if clinic := request.actor.clinic(action, chosen):
+        return clinic
     raise PermissionDenied
 
 

@@ -53,10 +53,12 @@ def _ended(chart: Chart, played: Played, index: int, status: Status) -> str:
         return course.closure["reason"]
     if any(other.closure and other.closure["reason"] == "died" for _, other in played):
         return "died"
+    if chart.is_erased:
+        return "withdrawn"
     if status.step in CLINICAL_STEPS:
-        return "withdrawn" if chart.is_erased else ""
+        return ""
     is_alarm_unseen = status.step == "decision" and case.assessment.recommendation == "urgent"
-    if chart.has_withdrawn and (chart.is_erased or not is_alarm_unseen):
+    if chart.has_withdrawn and not is_alarm_unseen:
         return "withdrawn"
     if len(played) == 1:
         return ""

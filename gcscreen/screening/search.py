@@ -7,8 +7,9 @@ from django.shortcuts import redirect, render
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.patients.search import by_identifier, by_name
+from gcscreen.screening.listing import PAGE_SIZE
 from gcscreen.screening.models import Screening
-from gcscreen.screening.table import PAGE_SIZE, table_rows
+from gcscreen.screening.table import table_rows
 
 LONGEST_QUERY = 100
 

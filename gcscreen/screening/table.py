@@ -10,16 +10,14 @@ from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.translation import get_language
 
-from gcscreen.audit.log import audit
-from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Actor
 from gcscreen.clinics.models import Clinic
 from gcscreen.screening.labels import STEPS
+from gcscreen.screening.listing import listed
 from gcscreen.screening.models import Screening
 from gcscreen.screening.worklists import RECALL_STEPS
 from scoring.options import RECOMMENDATIONS, SEX
 
-PAGE_SIZE = 25
 Row = dict[str, Any]
 _COLUMNS = (
     "id", "patient_id", "clinic_id", "unit_id", "age", "date", "recommendation", "tier",
@@ -32,22 +30,17 @@ _JOINED = {
 
 
 def table_rows(actor: Actor, ids: Iterable[int], worked_at: Clinic | None = None) -> list[Row]:
-    """These screenings in this order, audited. The actor may see them all.
-
-    `worked_at` is the clinic whose worklist they are on.
-    """
-    ids = list(ids)
-    found = {
-        row["id"]: row for row in Screening.objects.filter(id__in=ids).values(*_COLUMNS, **_JOINED)
-    }
-    rows = [found[id] for id in ids if id in found]
-    audit(actor.user_id, Action.LIST, ((row["clinic_id"], row["patient_id"]) for row in rows))
-    language, today = get_language(), worked_at and worked_at.today()
-    for row in rows:
-        if worked_at and today:
+    """`worked_at` is the clinic whose worklist they are on."""
+    columns = Screening.objects.annotate(**_JOINED).values_list(*_COLUMNS, *_JOINED, named=True)
+    rows = [row._asdict() for row in listed(actor, ids, columns)]
+    if worked_at:
+        today = worked_at.today()
+        for row in rows:
             start = (row["step"] in RECALL_STEPS and row["due"]) or row["since"]
             row["days_waiting"] = str((today - start).days)
             row["is_referred_in"] = row["clinic_id"] != worked_at.pk
+    language = get_language()
+    for row in rows:
         row |= _words(language, row["sex"], row["recommendation"], row["step"])
         row |= {name: _day(language, row[name]) for name in ("date", "due", "next_call")}
         row |= {"url": reverse("screening", args=[row["id"]]), "score": _score(row)}

@@ -7,8 +7,7 @@ from django.utils.translation import gettext as _
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.exchange import batches, waiting
-from gcscreen.screening.listing import listed
-from gcscreen.screening.table import PAGE_SIZE
+from gcscreen.screening.listing import PAGE_SIZE, listed
 from scoring.problems import Problem
 
 

@@ -162,7 +162,6 @@ def _scored_low(sheet: Sheet) -> Panel:
     end = None if counts[-1].number else -1
     bars = charts.bars(_("Cancers"), labels[:end], counts[:end], charts.TIER_COLOURS["low"])
     chart = charts.figure([bars], titled(_("Score"), **charts.NAMES), charts.WHOLE)
-    has_any = any(count.number for count in counts)
     return Panel(
         "scored_low",
         _("The cancers that scored low"),
@@ -170,6 +169,6 @@ def _scored_low(sheet: Sheet) -> Panel:
         [row(*cells) for cells in zip(labels, counts, strict=True)],
         defined(who.SCORED_LOW),
         _("The rule would not have referred these patients. Each is worth a review."),
-        chart if has_any else None,
-        is_folded=has_any,
+        chart if any(count.number for count in counts) else None,
+        is_folded=True,
     )

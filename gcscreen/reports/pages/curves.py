@@ -57,7 +57,7 @@ def roc_panel(
         rows,
         [_("Sensitivity and specificity at each cut-off, corrected for who was scoped.")],
         chart=charts.figure(traces, x, y, shapes=[diagonal(1)]) if traces else None,
-        is_folded=bool(traces),
+        is_folded=True,
     )
 
 
@@ -103,7 +103,7 @@ def calibration_plot(sheet: Sheet, fit: Calibration) -> Panel:
         rows,
         [_("A point for each tier. On the diagonal, the study's prevalence holds here too.")],
         chart=chart if highest else None,
-        is_folded=bool(highest),
+        is_folded=True,
     )
 
 
@@ -115,7 +115,7 @@ def net_benefit(sheet: Sheet, tiered: Outcomes) -> Panel:
         "the odds of the threshold. A tier is scoped when its prevalence in the study reaches the "
         "threshold. Scoping nobody is zero."
     )
-    panel = Panel("decision_curve", _("Decision curve"), columns, [], [definition])
+    panel = Panel("decision_curve", _("Decision curve"), columns, [], [definition], is_folded=True)
     if isinstance(curve, Withheld):
         panel.rows = [row(_("Any"), *[sheet.figure(curve)] * 2)]
         return panel
@@ -130,17 +130,12 @@ def net_benefit(sheet: Sheet, tiered: Outcomes) -> Panel:
         for threshold, *benefits in zip(THRESHOLDS, model, everyone, strict=True)
     ]
     top = 1.1 * max(*model, 1)
-    panel.is_folded, panel.chart = (
-        True,
-        charts.figure(
-            [
-                charts.line(columns[1], THRESHOLDS, model),
-                charts.line(columns[2], THRESHOLDS, everyone, charts.STUDY, "dash"),
-            ],
-            titled(columns[0], **charts.PERCENT),
-            titled(
-                _("Net benefit per 1,000"), range=[-top / 5, top], zeroline=True, hoverformat=".1f"
-            ),
-        ),
+    panel.chart = charts.figure(
+        [
+            charts.line(columns[1], THRESHOLDS, model),
+            charts.line(columns[2], THRESHOLDS, everyone, charts.STUDY, "dash"),
+        ],
+        titled(columns[0], **charts.PERCENT),
+        titled(_("Net benefit per 1,000"), range=[-top / 5, top], zeroline=True, hoverformat=".1f"),
     )
     return panel

@@ -57,7 +57,7 @@ def panel(sheet: Sheet) -> Panel:
         _note(names, ratios, is_fair),
         chart,
         is_wide=True,
-        is_folded=bool(chart),
+        is_folded=True,
     )
 
 

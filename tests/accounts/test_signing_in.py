@@ -82,6 +82,7 @@ def test_guessing_the_current_password_counts_towards_lock_out_and_is_not_stored
 
 
 def test_the_first_run_link_works_once_and_for_a_day(client, db, wait):
+    Staff.objects.create_user("key:lab")
     call_command("createsuperuser", interactive=False, username="root", email="root@example.org")
     stale = first_run.link()
     wait(25 * 60)

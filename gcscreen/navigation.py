@@ -6,10 +6,10 @@ from django.conf import settings
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from gcscreen.clinics.access import Can
+from gcscreen.clinics.access import Actor, Can
 
-# Heading: (label, URL name, who sees it).
-MENU: dict[Any, list[tuple[Any, str, Can]]] = {
+# Heading: (label, URL name, who sees it) and, for a feature, its switch on the clinic.
+MENU: dict[Any, list[tuple[Any, ...]]] = {
     _("Clinic"): [
         (_("Worklists"), "home", Can.VIEW),
         (_("New screening"), "intake", Can.REGISTER),
@@ -36,6 +36,12 @@ MENU: dict[Any, list[tuple[Any, str, Can]]] = {
 }
 
 
+def _sees(actor: Actor, action: Can, switch: str = "") -> bool:
+    if switch:
+        return any(getattr(clinic, switch) for clinic in actor.clinics(action))
+    return actor.can_anywhere(action)
+
+
 def navigation(request: Any) -> dict[str, Any]:
     actor = getattr(request, "actor", None)
     if actor is None or not actor.roles:
@@ -45,8 +51,8 @@ def navigation(request: Any) -> dict[str, Any]:
             heading,
             [
                 {"label": label, "url": reverse(name)}
-                for label, name, action in links
-                if actor.can_anywhere(action)
+                for label, name, *needs in links
+                if _sees(actor, *needs)
             ],
         )
         for heading, links in MENU.items()

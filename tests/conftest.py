@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import settings
 
-from gcscreen.clinics.models import Clinic
+from gcscreen.clinics.models import Clinic, Region
 from tests.paths import PUBLIC
 from tests.people import force_sign_in, make_staff
 
@@ -18,12 +18,14 @@ def public():
 
 @pytest.fixture
 def clinic(db):
-    return Clinic.objects.create(code="A", name="Riverside Clinic", region="East")
+    east = Region.objects.create(name="East")
+    return Clinic.objects.create(code="A", name="Riverside Clinic", region=east)
 
 
 @pytest.fixture
 def other_clinic(db):
-    return Clinic.objects.create(code="B", name="Hillside Clinic", region="West")
+    west = Region.objects.create(name="West")
+    return Clinic.objects.create(code="B", name="Hillside Clinic", region=west)
 
 
 @pytest.fixture

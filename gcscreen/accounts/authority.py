@@ -3,23 +3,23 @@
 from django.db.models import Q, QuerySet
 
 from gcscreen.clinics.access import ALLOWED, Actor, Can
-from gcscreen.clinics.models import Membership, Role, Staff, people
+from gcscreen.clinics.models import Membership, Place, Role, Staff, people
 
 
-def may_grant(actor: Actor, role: str, clinic_id: int | None) -> bool:
+def may_grant(actor: Actor, role: str, place: Place) -> bool:
     """An administrator gives any role. A manager gives only what they can do there themselves."""
     needed = ALLOWED[role] | {Can.MANAGE}
-    return actor.can(Can.ADMINISTER, None) or all(actor.can(each, clinic_id) for each in needed)
+    return actor.can(Can.ADMINISTER, None) or all(actor.can(each, place) for each in needed)
 
 
 def may_revoke(actor: Actor, held: Membership) -> bool:
     needed = Can.ADMINISTER if held.role == Role.ADMINISTRATOR else Can.MANAGE
-    return actor.can(needed, held.clinic_id)
+    return actor.can(needed, held.place)
 
 
 def may_take_over(actor: Actor, staff: Staff) -> bool:
     """A reset link signs in as that person, so the actor must be able to give all their roles."""
-    roles = staff.memberships.values_list("role", "clinic")
+    roles = [(held.role, held.place) for held in staff.memberships.all()]
     is_given = bool(roles) and all(may_grant(actor, *role) for role in roles)
     return staff.pk != actor.user_id and (is_given or actor.can(Can.ADMINISTER, None))
 
@@ -50,5 +50,9 @@ def may_close(actor: Actor, staff: Staff) -> bool:
 def managed_staff(actor: Actor) -> QuerySet[Staff]:
     if actor.can(Can.MANAGE, None):
         return people()
-    held = Membership.objects.filter(clinic__in=actor.clinic_ids(Can.MANAGE))
-    return people().filter(pk__in=held.values("staff"))
+    return people().filter(pk__in=Membership.objects.filter(at_managed(actor)).values("staff"))
+
+
+def at_managed(actor: Actor) -> Q:
+    """Roles, or changes to them, at the clinics and regions that the actor manages."""
+    return Q(clinic__in=actor.clinic_ids(Can.MANAGE)) | Q(region__in=actor.regions(Can.MANAGE))

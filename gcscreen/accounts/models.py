@@ -3,7 +3,7 @@ from django.utils.translation import gettext_lazy as _
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from gcscreen.accounts.domain import secrecy
-from gcscreen.clinics.models import Clinic, Role, Staff
+from gcscreen.clinics.models import Clinic, Region, Role, Staff
 
 
 class App(TOTPDevice):
@@ -59,4 +59,5 @@ class AccessChange(models.Model):
     kind = models.CharField(max_length=20, choices=Kind)
     role = models.CharField(max_length=20, choices=Role, blank=True)
     clinic = models.ForeignKey(Clinic, models.PROTECT, null=True, related_name="+")
+    region = models.ForeignKey(Region, models.PROTECT, null=True, related_name="+")
     at = models.DateTimeField(auto_now_add=True)

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from enum import Enum, auto
 from functools import cached_property
 
-from gcscreen.clinics.models import Clinic, Membership, Role
+from gcscreen.clinics.models import Clinic, Membership, Place, Region, Role
+from gcscreen.clinics.regions import Regions
 
 
 class Can(Enum):
@@ -38,12 +39,12 @@ ALLOWED: dict[str, set[Can]] = {
 class Actor:
     """Whoever is acting: a member of staff, a key or the command line. Make one per request."""
 
-    def __init__(self, user_id: int | None, roles: Iterable[tuple[int | None, str]]) -> None:
+    def __init__(self, user_id: int | None, roles: Iterable[tuple[Place, str]]) -> None:
         self.user_id = user_id
         self.roles = list(roles)
-        self._allowed: dict[int | None, set[Can]] = {None: set()}
-        for clinic_id, role in self.roles:
-            self._allowed.setdefault(clinic_id, set()).update(ALLOWED[role])
+        self._allowed: dict[Place, set[Can]] = {None: set()}
+        for place, role in self.roles:
+            self._allowed.setdefault(place, set()).update(ALLOWED[role])
         for allowed in self._allowed.values():
             # Exact figures tell nothing new to a reader of reports who may also open the patients.
             if {Can.READ_QUARTERS, Can.VIEW} <= allowed | self._allowed[None]:
@@ -55,10 +56,13 @@ class Actor:
         if user_id is None:
             return cls(None, [(None, Role.ADMINISTRATOR), (None, Role.CLINICIAN)])
         held = Membership.objects.filter(staff_id=user_id, staff__is_active=True)
-        return cls(user_id, held.values_list("clinic_id", "role"))
+        roles: list[tuple[Place, str]] = []
+        for clinic_id, region_id, role in held.values_list("clinic_id", "region_id", "role"):
+            roles += [(place, role) for place in (_within(region_id) if region_id else [clinic_id])]
+        return cls(user_id, roles)
 
-    def can(self, action: Can, clinic_id: int | None) -> bool:
-        return action in self._allowed[None] or action in self._allowed.get(clinic_id, ())
+    def can(self, action: Can, place: Place) -> bool:
+        return action in self._allowed[None] or action in self._allowed.get(place, ())
 
     def can_anywhere(self, action: Can) -> bool:
         return any(action in allowed for allowed in self._allowed.values())
@@ -69,11 +73,21 @@ class Actor:
     def clinic_ids(self, action: Can) -> list[int]:
         return [clinic.pk for clinic in self.clinics(action)]
 
+    def regions(self, action: Can) -> list[Region]:
+        """Those where the actor may do this at every clinic, now and later."""
+        return [region for region in Regions().in_order() if self.can(action, region)]
+
     def clinic(self, action: Can, sent_id: str) -> Clinic | None:
         """The clinic that a request names, if the actor may do this there."""
         return next((each for each in self.clinics(action) if str(each.pk) == sent_id), None)
 
     @cached_property
     def _own_clinics(self) -> list[Clinic]:
-        everywhere = self._allowed[None]
-        return list(Clinic.objects.filter(**{} if everywhere else {"pk__in": self._allowed}))
+        ids = [place for place in self._allowed if isinstance(place, int)]
+        return list(Clinic.objects.filter(**{} if self._allowed[None] else {"pk__in": ids}))
+
+
+def _within(region_id: int) -> list[Region | int]:
+    regions = Regions()
+    inside = regions.inside(regions.by_id[region_id])
+    return [*inside, *Clinic.objects.filter(region__in=inside).values_list("pk", flat=True)]

@@ -15,10 +15,25 @@ from scoring.rules.rule import Rule
 KEY_PREFIX = "key:"
 
 
+class Region(models.Model):
+    name = models.CharField(pgettext_lazy("of a clinic", "Name"), max_length=100, unique=True)
+    parent = models.ForeignKey(
+        "self", models.PROTECT, null=True, blank=True, related_name="+", verbose_name=_("Inside")
+    )
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Clinic(models.Model):
     code = models.CharField(_("Code"), max_length=40, unique=True)
     name = models.CharField(pgettext_lazy("of a clinic", "Name"), max_length=100)
-    region = models.CharField(_("Region"), max_length=100, blank=True)
+    region = models.ForeignKey(
+        Region, models.PROTECT, null=True, blank=True, verbose_name=_("Region")
+    )
     phone = models.CharField(_("Phone"), max_length=40, blank=True)
     time_zone = models.CharField(_("Time zone"), max_length=64, default="Asia/Shanghai")
     other_kit = models.CharField(
@@ -38,11 +53,21 @@ class Clinic(models.Model):
     # It scores the screenings that start from now on.
     rule = models.CharField(max_length=20, choices=options.RULES, default=DEFAULT_RULE.code)
     has_endoscopy = models.BooleanField(_("Takes gastroscopy referrals"), default=True)
-    follows_h_pylori = models.BooleanField(
-        _("Follows up H. pylori"),
-        default=False,
-        help_text=_("Adds lists to confirm, treat and test for cure. Earlier positives join them."),
+    usual_unit = models.ForeignKey(
+        "self",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        verbose_name=_("Usual endoscopy unit"),
     )
+    # See `features.py`.
+    has_register = models.BooleanField(default=False)
+    tracks_specimens = models.BooleanField(default=False)
+    keeps_diary = models.BooleanField(default=False)
+    sends_texts = models.BooleanField(default=False)
+    does_outreach = models.BooleanField(default=False)
+    follows_h_pylori = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["name"]
@@ -70,6 +95,19 @@ class Clinic(models.Model):
 
     def date_at(self, moment: datetime) -> date:
         return timezone.localdate(moment, ZoneInfo(self.time_zone))
+
+
+class Target(models.Model):
+    """What the programme asks of a clinic in a calendar year."""
+
+    clinic = models.ForeignKey(Clinic, models.CASCADE, related_name="targets")
+    year = models.SmallIntegerField()
+    screenings = models.PositiveIntegerField(null=True)
+    gastroscopies = models.PositiveIntegerField(null=True)
+    early_diagnosis_rate = models.PositiveSmallIntegerField(null=True)  # In percent.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["clinic", "year"], name="one_target")]
 
 
 class Role(models.TextChoices):
@@ -100,26 +138,37 @@ def people() -> models.QuerySet[Staff]:
     return Staff.objects.exclude(username__startswith=KEY_PREFIX)
 
 
+# Where a role is held: a clinic's ID, a region, or None for every clinic.
+Place = int | Region | None
+EVERYWHERE = models.Q(clinic=None, region=None)
+
+
 class Membership(models.Model):
-    """A role at one clinic or, with no clinic, at every clinic."""
+    """A role at one clinic, at every clinic of a region or, with neither, at every clinic."""
 
     staff = models.ForeignKey(Staff, models.CASCADE, related_name="memberships")
     clinic = models.ForeignKey(Clinic, models.CASCADE, null=True, blank=True)
+    region = models.ForeignKey(Region, models.PROTECT, null=True, blank=True)
     role = models.CharField(_("Role"), max_length=20, choices=Role)
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["staff", "clinic", "role"], name="one_membership"),
+            models.UniqueConstraint(fields=["staff", "region", "role"], name="one_in_a_region"),
             models.UniqueConstraint(
                 fields=["staff", "role"],
-                condition=models.Q(clinic=None),
+                condition=EVERYWHERE,
                 name="one_programme_membership",
             ),
             models.CheckConstraint(
-                condition=models.Q(clinic=None) | ~models.Q(role="administrator"),
+                condition=EVERYWHERE | ~models.Q(role="administrator"),
                 name="administrator_everywhere",
             ),
         ]
+
+    @property
+    def place(self) -> Place:
+        return self.region or self.clinic_id
 
 
 class RecallInterval(models.Model):

@@ -7,7 +7,7 @@ from random import Random
 from secrets import token_urlsafe
 
 from gcscreen.clinics.access import Actor
-from gcscreen.clinics.models import Clinic, Membership, Role, Staff
+from gcscreen.clinics.models import Clinic, Membership, Region, Role, Staff
 from gcscreen.demo.examples import examples
 from gcscreen.demo.h_pylori import h_pylori_story
 from gcscreen.demo.people import draw
@@ -61,7 +61,7 @@ def _clinic(number: int) -> dict[str, object]:
     name = f"{PLACES[place]} {lap + 1}" if lap else PLACES[place]
     return {
         "name": f"{name} (synthetic)",
-        "region": REGIONS[number % len(REGIONS)],
+        "region": Region.objects.get_or_create(name=REGIONS[number % len(REGIONS)])[0],
         "rule": OTHER_RULES.get(PLACES[place], DEFAULT_RULE.code),
         "follows_h_pylori": number == 0,
         "has_endoscopy": PLACES[place] != WITHOUT_UNIT,

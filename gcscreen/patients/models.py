@@ -26,6 +26,8 @@ class Patient(models.Model):
     sex = models.CharField(max_length=6)
     birth_date = models.DateField(null=True)
     language = models.CharField(max_length=7)
+    locality = models.CharField(max_length=100, null=True)
+    address = models.CharField(max_length=200, null=True)
     # These follow from the details: see `domain.keys`.
     name_key = KeyField(max_length=100, null=True)
     turned_name_key = KeyField(max_length=100, null=True)

@@ -5,6 +5,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from gcscreen.clinics.models import Clinic
+from gcscreen.clinics.regions import Regions
 from gcscreen.screening.counts.dimension_labels import words_for
 from gcscreen.screening.queries.selection import UNKNOWN
 
@@ -14,7 +15,7 @@ MOST = 2_000_000_000
 
 def filter_fields(clinics: list[Clinic], query: QueryDict) -> list[dict[str, Any]]:
     """The filter bar. It is plain data because a form takes 15 ms to draw 115 options."""
-    regions = sorted({clinic.region for clinic in clinics} - {""})
+    regions = [region.name for region in Regions().around(clinics)]
     choices: dict[str, tuple[Any, Any, dict[str, str]]] = {
         "clinic": (_("Clinic"), _("All clinics"), {clinic.code: clinic.name for clinic in clinics}),
         "region": (_("Region"), _("All regions"), {region: region for region in regions}),

@@ -47,6 +47,7 @@ class Screening(models.Model):
     hp_step = models.CharField(max_length=20, null=True)
     hp_due = models.DateField(null=True)
     hp_reason = models.CharField(max_length=20, null=True)
+    locality = models.CharField(max_length=100, null=True)  # The patient's.
 
     class Meta:
         indexes = [

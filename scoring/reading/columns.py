@@ -27,6 +27,7 @@ REMEMBERED_CELLS = 50_000
 _FEW = 1_000
 # More than a plain name, ID or number, and so worth searching for a warning.
 _ANNOTATED = re.compile(r"[(（,，;；:：]|[^\0-~] | [-/] ")
+_PLACES = ("locality", "address")
 _LONG = re.compile(r"[^\0-~]{4}|[ -~][^\0-~]| \D+ \D|\d [a-z]")
 # More than any name, whatever it says.
 _NAME_AND_NOTE = re.compile(r"\w ?[(（;；:：].*\w\w|[一-鿿]{2}[ ,，]+[一-鿿]{4}")
@@ -150,8 +151,10 @@ class TextColumn(Column):
 
     def _holds_a_note(self, text: str) -> bool:
         """People squeeze one in after a name or a number."""
-        if self.target not in (*NAMING, "phone") or self.header.rank == AS_IT_IS:
+        if self.target not in (*NAMING, "phone", *_PLACES) or self.header.rank == AS_IT_IS:
             return False
+        if self.target in _PLACES:  # A place's name can hold almost any word, such as 吐 or cancer.
+            return bool(remarks.alarms_in(text))
         if self.target == "name" and _NAME_AND_NOTE.search(text):
             return True
         if _ANNOTATED.search(text) or (self.target != "name" and not text.isascii()):

@@ -44,6 +44,8 @@ _SPELLINGS = {
     "national_id": "resident id|id card|身份证号|身份证号码|身份证|身分证字号"
     "|身分证号|证件号码|证件号",
     "phone": "mobile|telephone|tel|phone number|手机号|手机号码|手机|联系电话|电话|電話番号",
+    "locality": "village|employer|行政村|村名|村|社区|工作单位",
+    "address": "home address|现住址|家庭住址|住址|地址|住所",
     "sex": "gender|pat sex|patient sex|性别|性別",
     "birth_date": "date of birth|dob|birthday|出生日期|出生年月日|生日|生年月日"
     "|出生年月|出生年份|出生年|生年|birth month|month of birth|birth year|year of birth|yob",

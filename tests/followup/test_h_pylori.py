@@ -314,4 +314,4 @@ def test_it_is_nowhere_until_a_clinic_turns_it_on(sign_in, other_clinic):
     for is_on in (False, True):
         assert {"Infection to confirm" in manager.get(url).text for url in pages} == {is_on}
         assert {manager.get(url).status_code for url in own} == {200 if is_on else 404}
-        save(manager, "edit_clinic", other_clinic, follows_h_pylori="on")
+        manager.post(reverse("clinic_features", args=[other_clinic.pk]), {"on": "follows_h_pylori"})

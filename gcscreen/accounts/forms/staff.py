@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from gcscreen.accounts import authority
 from gcscreen.accounts.forms.passwords import NewPasswordForm, Username
 from gcscreen.clinics.access import Actor, Can
-from gcscreen.clinics.models import Role, Staff, people
+from gcscreen.clinics.models import Place, Role, Staff, people
 
 EVERY_CLINIC = "all"
 
@@ -49,22 +49,28 @@ class RolesForm(forms.Form):
         super().__init__(**options)
         self.actor = actor
         clinics = actor.clinics(Can.MANAGE)
-        places = [(str(clinic.pk), clinic.name) for clinic in clinics]
-        if len(places) == 1:
-            self.initial["clinics"] = [places[0][0]]
+        self.places: dict[str, Place] = {}
+        labels: dict[str, Any] = {}
         if actor.can(Can.MANAGE, None):
-            places.insert(0, (EVERY_CLINIC, str(_("Every clinic, now and later"))))
-        self.fields["clinics"].choices = places  # type: ignore[attr-defined]
+            self.places[EVERY_CLINIC], labels[EVERY_CLINIC] = None, _("Every clinic, now and later")
+        for region in actor.regions(Can.MANAGE):
+            self.places[key := f"region-{region.pk}"] = region
+            labels[key] = _("Every clinic in %(region)s, now and later") % {"region": region}
+        for clinic in clinics:
+            self.places[str(clinic.pk)], labels[str(clinic.pk)] = clinic.pk, clinic.name
+        if len(clinics) == 1:
+            self.initial["clinics"] = [str(clinics[0].pk)]
+        self.fields["clinics"].choices = labels  # type: ignore[attr-defined]
         self.fields["roles"].choices = [  # type: ignore[attr-defined]
             (role, label)
             for role, label in Role.choices
-            if any(authority.may_grant(actor, role, at) for at in [None, *(c.pk for c in clinics)])
+            if any(authority.may_grant(actor, role, place) for place in self.places.values())
         ]
 
     @property
-    def granted(self) -> list[tuple[str, int | None]]:
+    def granted(self) -> list[tuple[str, Place]]:
         chosen = self.cleaned_data.get("clinics", [])
-        places: list[int | None] = [None] if EVERY_CLINIC in chosen else [*map(int, chosen)]
+        places = [None] if EVERY_CLINIC in chosen else [self.places[each] for each in chosen]
         return [
             (role, place)
             for role in self.cleaned_data.get("roles", [])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.core.exceptions import PermissionDenied
@@ -12,23 +13,22 @@ from gcscreen.accounts import authority
 from gcscreen.accounts.models import AccessChange, Draft
 from gcscreen.accounts.services import lockout, second_factor
 from gcscreen.clinics.access import Actor
-from gcscreen.clinics.models import Membership, Role, Staff, people
+from gcscreen.clinics.models import Membership, Place, Region, Role, Staff, people
 from scoring.problems import Problem
 
 Kind = AccessChange.Kind
 
 
 def record(by: int | None, staff: Staff, kind: str, held: Membership | None = None) -> None:
-    role = {"role": held.role, "clinic_id": held.clinic_id} if held else {}
+    role = {"role": held.role, **_at(held.place)} if held else {}
     AccessChange.objects.create(staff=staff, by_id=by, kind=kind, **role)
 
 
 @transaction.atomic
-def grant(actor: Actor, staff: Staff, roles: Iterable[tuple[str, int | None]]) -> None:
-    """Give roles as (role, clinic ID). A clinic of None is every clinic."""
-    for role, clinic_id in roles:
-        _require(authority.may_grant(actor, role, clinic_id))
-        held, is_new = staff.memberships.get_or_create(role=role, clinic_id=clinic_id)  # type: ignore[misc]
+def grant(actor: Actor, staff: Staff, roles: Iterable[tuple[str, Place]]) -> None:
+    for role, place in roles:
+        _require(authority.may_grant(actor, role, place))
+        held, is_new = staff.memberships.get_or_create(role=role, **_at(place))
         if is_new:
             record(actor.user_id, staff, Kind.GRANTED, held)
 
@@ -79,6 +79,11 @@ def _void_password(staff: Staff) -> None:
     staff.set_unusable_password()
     staff.save(update_fields=["password", "is_active"])
     Draft.objects.filter(staff=staff).delete()
+
+
+def _at(place: Place) -> dict[str, Any]:
+    is_region = isinstance(place, Region)
+    return {"region": place if is_region else None, "clinic_id": None if is_region else place}
 
 
 def _require(is_allowed: bool) -> None:

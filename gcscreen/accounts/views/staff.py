@@ -8,19 +8,19 @@ from django.shortcuts import get_object_or_404, render
 from gcscreen.accounts import authority, presenters
 from gcscreen.accounts.services import links, lockout, second_factor
 from gcscreen.clinics.access import Actor, Can
-from gcscreen.clinics.models import Membership, Staff
+from gcscreen.clinics.models import EVERYWHERE, Membership, Staff
 from gcscreen.clinics.requests import Request, requires
 
 PAGE_SIZE = 50
 
 
 def _concerns(actor: Actor) -> Q:
-    return Q(clinic=None) | Q(clinic__in=actor.clinic_ids(Can.MANAGE))
+    return EVERYWHERE | authority.at_managed(actor)
 
 
 def _with_roles(actor: Actor) -> QuerySet[Staff]:
     """Staff, each with their `roles` at the clinics that the actor manages."""
-    roles = Membership.objects.select_related("clinic").order_by("clinic__name", "role")
+    roles = Membership.objects.select_related("clinic", "region").order_by("clinic__name", "role")
     roles = roles.filter(_concerns(actor))
     return authority.managed_staff(actor).prefetch_related(Prefetch("memberships", roles, "roles"))
 
@@ -46,7 +46,7 @@ def staff_member(request: Request, pk: int) -> HttpResponse:
     actor = request.actor
     staff = get_object_or_404(_with_roles(actor), pk=pk)
     roles = staff.roles  # type: ignore[attr-defined]
-    changes = staff.access_changes.select_related("by", "clinic").order_by("-pk")
+    changes = staff.access_changes.select_related("by", "clinic", "region").order_by("-pk")
     changes = changes.filter(_concerns(actor))
     link, may_take_over = links.link(actor, staff), authority.may_take_over(actor, staff)
     context = {

@@ -65,6 +65,8 @@ def _answers(followup: FollowUp) -> list[tuple[Any, str]]:
     stored = followup.screening.inputs | followup.patient.details
     names = (
         "national_id",
+        "locality",
+        "address",
         "language",
         "consent",
         *names_in("safety", "lifestyle", "blood", "research"),

@@ -134,10 +134,10 @@ def _filter_bar(request: Request) -> dict[str, Any]:
 
 def _scope(selection: Selection) -> list[tuple[str, str]]:
     clinics = selection.clinics
-    regions = {clinic.region for clinic in clinics}
+    regions = {clinic.region_id for clinic in clinics}
     where = [
         (_("Clinic"), clinics[0].name) if len(clinics) == 1 else (_("Clinics"), str(len(clinics)))
     ]
     if len(regions) == 1 and any(regions):
-        where.append((_("Region"), regions.pop()))
+        where.append((_("Region"), str(clinics[0].region)))
     return [*where, *described(selection)]

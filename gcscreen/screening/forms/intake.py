@@ -11,6 +11,8 @@ from scoring.rules.assessment import is_alarming
 PERSON = ("patient_id", "name", "national_id", "phone", "birth_date", "sex", "screening_date")
 MORE_DETAILS = Section(
     _("More details"),
+    "locality",
+    "address",
     "language",
     "age",
     hint=_("Give an age only if the birth date is not known."),

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from gcscreen.clinics.access import Actor, Can
 from gcscreen.clinics.models import Clinic
+from gcscreen.clinics.regions import Regions
 from gcscreen.screening.counts.dimensions import CHARACTERS, DIMENSIONS
 from gcscreen.screening.models import Screening
 from gcscreen.screening.queries.worklists import WORKLISTS
@@ -44,7 +45,8 @@ class Selection:
             if len(clinics) < len(codes):
                 raise Http404
         if region := query.get("region"):
-            clinics = [clinic for clinic in clinics if clinic.region == region]
+            regions = Regions()
+            clinics = regions.clinics_in(regions.named(region), clinics)
         where = {
             name: tuple("" if value == UNKNOWN else value for value in values)
             for name in DIMENSIONS

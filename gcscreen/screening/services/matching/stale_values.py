@@ -20,7 +20,7 @@ from scoring.rules.choices import ticked
 from scoring.rules.facts import risks_denied
 
 # An old one of these changes no result, so nobody need look at it.
-_HARMLESS = ("patient_id", "name", "phone", "language", "specimen_id")
+_HARMLESS = ("patient_id", "name", "phone", "language", "locality", "address", "specimen_id")
 
 
 class Stale(NamedTuple):

@@ -27,9 +27,8 @@ from gcscreen.screening.domain.surveillance import Months, Played
 from scoring.resident_id import OLD_LENGTH, has_its_shape, long_form
 
 # Field name: column.
-DETAIL_COLUMNS = {"patient_id": "code"} | {
-    name: name for name in ("name", "national_id", "phone", "sex", "language", "birth_date")
-}
+_DETAILS = ("name", "national_id", "phone", "sex", "language", "birth_date", "locality", "address")
+DETAIL_COLUMNS = {"patient_id": "code"} | {name: name for name in _DETAILS}
 _PATIENT = (
     "id", "clinic_id", "revision", "merged_into_id", *DETAIL_COLUMNS.values(), "code_key",
     *KEY_COLUMNS,
@@ -38,6 +37,7 @@ _SCREENING = (
     "id", "patient_id", "clinic_id", "date", "specimen_id", "age", "recommendation", "tier",
     "score_min", "score_max", "routine", "priority", "step", "since", "due", "next_call", "changed",
     "unit_id", "referred_on", "profile", "hp_step", "hp_due", "hp_reason", "person_id",
+    "locality",
 )  # fmt: skip
 _EXAMINATION = ("id", "patient_id", "unit_id", "date", "endoscopist", "marks")
 _ENTRY = (
@@ -67,8 +67,8 @@ def _patient_row(patient: PatientRecord) -> tuple:
     latest = patient.screenings[-1].inputs if patient.screenings else {}
     return (
         patient.id, patient.clinic.pk, patient.revision + 1, patient.merged_into, code, name,
-        number, get("phone", ""), get("sex", ""), get("language", ""),
-        get("birth_date"), code.upper(), *keys_of(patient.details, latest),
+        number, get("phone", ""), get("sex", ""), get("language", ""), get("birth_date"),
+        get("locality"), get("address"), code.upper(), *keys_of(patient.details, latest),
     )  # fmt: skip
 
 
@@ -126,7 +126,7 @@ def _screening_rows(
             result.is_routine and not state.is_changed,
             priority(screening, state, step), step.name, _text(step.since),
             _text(step.due), _text(step.next_call), state.is_changed and is_open, state.unit_id,
-            _text(referred_on), profile, *h_pylori, person_id,
+            _text(referred_on), profile, *h_pylori, person_id, patient.details.get("locality"),
         )  # fmt: skip
 
 

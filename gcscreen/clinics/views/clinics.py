@@ -9,9 +9,11 @@ from django.urls import reverse, reverse_lazy
 from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
 
+from gcscreen.clinics import targets
 from gcscreen.clinics.access import Can
-from gcscreen.clinics.forms import ClinicForm
+from gcscreen.clinics.forms.clinics import ClinicForm
 from gcscreen.clinics.models import Clinic, Staff, recall_months
+from gcscreen.clinics.regions import Regions
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.core.pages import FormPage
 from scoring import options
@@ -31,13 +33,14 @@ def choose_clinic(request: Request) -> HttpResponse:
         staff.save(update_fields=["last_clinic"])
         return redirect("home")
     found = _matching(request.actor.clinics(Can.VIEW), request.GET.get("find", ""))
-    found.sort(key=lambda clinic: (not clinic.region, clinic.region))
+    found.sort(key=lambda clinic: (not clinic.region_name, clinic.region_name))
     return render(request, "clinics/choose.html", {"clinics": found})
 
 
 @requires(Can.MANAGE)
 def clinic_list(request: Request) -> HttpResponse:
     context = {
+        "may_set_targets": bool(targets.clinics_for(request.actor)),
         "clinics": _matching(request.actor.clinics(Can.MANAGE), request.GET.get("find", "")),
         "may_add": request.actor.can_anywhere(Can.ADMINISTER),
     }
@@ -51,6 +54,9 @@ class NewClinic(FormPage):
     done = _("The clinic has been added.")
     form_class = ClinicForm
     back_url = reverse_lazy("clinics")
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return super().get_form_kwargs() | {"may_move": True}
 
     def get_initial(self) -> dict[str, Any]:
         return {"time_zone": self.request.clinic and self.request.clinic.time_zone}
@@ -72,7 +78,9 @@ class EditClinic(FormPage):
             raise Http404
         clinic = Clinic.objects.get(pk=self.kwargs["pk"])
         self.title = clinic.name
-        return super().get_form_kwargs() | {"instance": clinic}
+        # Its region decides who can see a clinic's patients.
+        may_move = self.request.actor.can(Can.MANAGE, None)
+        return super().get_form_kwargs() | {"instance": clinic, "may_move": may_move}
 
     def save(self, form: Any) -> str:
         form.save()
@@ -95,10 +103,11 @@ def choose_rule(request: Request, pk: int) -> HttpResponse:
     return render(request, "clinics/rule.html", context)
 
 
-def _matching(clinics: list[Clinic], query: str) -> list[Clinic]:
-    words = query.casefold().split()
-    return [
-        clinic
-        for clinic in clinics
-        if all(word in f"{clinic.code} {clinic.name} {clinic.region}".casefold() for word in words)
-    ]
+def _matching(clinics: list[Clinic], query: str) -> list[Any]:
+    """Each with its `region_name`."""
+    words, regions, found = query.casefold().split(), Regions(), []
+    for clinic in clinics:
+        clinic.region_name = region = regions.full_name(clinic.region_id)  # type: ignore[attr-defined]
+        if all(word in f"{clinic.code} {clinic.name} {region}".casefold() for word in words):
+            found.append(clinic)
+    return found

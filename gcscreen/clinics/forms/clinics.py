@@ -6,7 +6,8 @@ from django import forms
 from django.core.validators import RegexValidator
 from django.utils.translation import gettext_lazy as _
 
-from gcscreen.clinics.models import Clinic
+from gcscreen.clinics.models import Clinic, Region
+from gcscreen.clinics.regions import Regions
 from scoring.forms import Section, helper_for
 
 
@@ -18,6 +19,12 @@ def time_zones() -> list[tuple[str, str]]:
 
 
 class ClinicForm(forms.ModelForm):
+    region = forms.CharField(
+        label=_("Region"),
+        max_length=100,
+        required=False,
+        help_text=_("Groups clinics in reports. Staff with a role for it can open its clinics."),
+    )
     time_zone = forms.ChoiceField(
         label=_("Time zone"),
         choices=time_zones,
@@ -27,27 +34,31 @@ class ClinicForm(forms.ModelForm):
     class Meta:
         model = Clinic
         fields = [
-            *("name", "code", "region", "phone", "time_zone", "has_endoscopy"),
-            *("other_kit", "hp_cut_off", "follows_h_pylori"),
+            *("name", "code", "region", "phone", "time_zone", "has_endoscopy", "usual_unit"),
+            *("other_kit", "hp_cut_off"),
         ]
         widgets = {"hp_cut_off": forms.TextInput({"inputmode": "decimal"})}
         help_texts = {
             "code": _("Names the clinic in files and the API. It cannot be changed."),
-            "region": _("Groups clinics in lists and reports."),
+            "usual_unit": _("Referrals that are accepted together go there."),
             "phone": _("Printed on patients' letters."),
         }
 
-    def __init__(self, **options: Any) -> None:
+    def __init__(self, may_move: bool, **options: Any) -> None:
         super().__init__(**options)
+        self.initial["region"] = str(self.instance.region or "")
+        self.fields["region"].disabled = not may_move
+        units = Clinic.objects.filter(has_endoscopy=True).exclude(pk=self.instance.pk)
+        self.fields["usual_unit"].queryset = units  # type: ignore[attr-defined]
+        place = ["region", "phone", "time_zone", "has_endoscopy", *["usual_unit"] * units.exists()]
         self.helper = helper_for(
-            Section(_("Clinic"), "name", "code", "region", "phone", "time_zone", "has_endoscopy"),
+            Section(_("Clinic"), "name", "code", *place),
             Section(
                 _("Laboratory"),
                 "other_kit",
                 "hp_cut_off",
                 hint=_("A change applies to results entered from now on."),
             ),
-            Section(_("H. pylori"), "follows_h_pylori"),
         )
         if self.instance.pk:
             self.fields["code"].disabled = True
@@ -60,6 +71,16 @@ class ClinicForm(forms.ModelForm):
         if not self.instance.pk and Clinic.objects.filter(code__iexact=code).exists():
             raise forms.ValidationError(_("Another clinic has this code."))
         return code
+
+    def clean_region(self) -> Region | None:
+        """A new name makes a region, once the form is saved."""
+        name = " ".join(self.cleaned_data["region"].split())
+        return (Regions().named(name) or Region(name=name)) if name else None
+
+    def save(self, commit: bool = True) -> Clinic:
+        if (region := self.cleaned_data["region"]) and not region.pk:
+            region.save()
+        return super().save(commit)
 
     def clean_hp_cut_off(self) -> Any:
         cut_off = self.cleaned_data["hp_cut_off"]

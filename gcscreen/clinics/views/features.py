@@ -1,0 +1,27 @@
+"""Turning a clinic's features on and off."""
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from gcscreen.clinics.access import Can
+from gcscreen.clinics.features import FEATURES
+from gcscreen.clinics.models import Clinic
+from gcscreen.clinics.requests import Request, requires
+
+
+@requires(Can.MANAGE)
+def features(request: Request, pk: int) -> HttpResponse:
+    if not (clinic := request.actor.clinic(Can.MANAGE, str(pk))):
+        raise Http404
+    if request.method == "POST":
+        is_on = "on" in request.POST
+        if (switch := request.POST.get("on" if is_on else "off", "")) not in FEATURES:
+            raise Http404
+        Clinic.objects.filter(pk=pk).update(**{switch: is_on})
+        done = _("%(feature)s: turned on.") if is_on else _("%(feature)s: turned off.")
+        messages.success(request, done % {"feature": FEATURES[switch].title})
+        return redirect("clinic_features", pk)
+    rows = [(switch, feature, getattr(clinic, switch)) for switch, feature in FEATURES.items()]
+    return render(request, "clinics/features.html", {"clinic": clinic, "features": rows})

@@ -1,0 +1,59 @@
+"""Adding regions, and putting one inside another."""
+
+from typing import Any
+
+from django.db.models import ProtectedError
+from django.shortcuts import get_object_or_404
+from django.urls import reverse, reverse_lazy
+from django.utils.decorators import method_decorator
+from django.utils.translation import gettext_lazy as _
+
+from gcscreen.clinics.access import Can
+from gcscreen.clinics.forms.regions import RegionForm
+from gcscreen.clinics.models import Region
+from gcscreen.clinics.regions import Regions
+from gcscreen.clinics.requests import Request, requires
+from gcscreen.core.pages import FormPage
+from scoring.problems import Problem
+
+
+@method_decorator(requires(Can.ADMINISTER), name="dispatch")
+class NewRegion(FormPage):
+    request: Request
+    template_name = "clinics/regions.html"
+    title: Any = _("Regions")
+    intro = _("A region can lie inside another. Name a clinic's region in the clinic's settings.")
+    submit: Any = _("Add the region")
+    form_class = RegionForm
+    back_url = reverse_lazy("clinics")
+
+    def rows(self) -> list[tuple[Region, str, int]]:
+        regions, clinics = Regions(), self.request.actor.clinics(Can.ADMINISTER)
+        return [
+            (region, regions.full_name(region.pk), len(regions.clinics_in(region, clinics)))
+            for region in regions.in_order()
+        ]
+
+    def save(self, form: Any) -> str:
+        form.save()
+        return reverse("regions")
+
+
+class EditRegion(NewRegion):
+    submit = FormPage.submit
+    back_url = reverse_lazy("regions")
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        region = get_object_or_404(Region, pk=self.kwargs["pk"])
+        self.title = region.name
+        return super().get_form_kwargs() | {"instance": region}
+
+    def save(self, form: Any) -> str:
+        if "delete" not in self.request.POST:
+            return super().save(form)
+        try:
+            form.instance.delete()
+        except ProtectedError:
+            message = _("It has clinics or regions, or has had staff, so it cannot be deleted.")
+            raise Problem(message) from None
+        return reverse("regions")

@@ -1,0 +1,41 @@
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.decorators import method_decorator
+from django.utils.translation import gettext_lazy as _
+
+from gcscreen.clinics import targets
+from gcscreen.clinics.access import Can
+from gcscreen.clinics.forms.targets import COLUMNS, TargetsForm
+from gcscreen.clinics.requests import Request, requires
+from gcscreen.core.pages import FormPage
+
+YEARS_BACK = 3
+
+
+@method_decorator(requires(Can.MANAGE), name="dispatch")
+class Targets(FormPage):
+    request: Request
+    template_name = "clinics/targets.html"
+    title = _("Targets")
+    intro = _("For one calendar year. Leave a box empty where there is no target.")
+    done = _("The targets have been saved.")
+    form_class = TargetsForm
+    headings = [label for label, _most in COLUMNS.values()]
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        if not (clinics := targets.clinics_for(self.request.actor)):
+            raise PermissionDenied(_("The region's manager or an administrator sets the targets."))
+        now = timezone.localdate().year
+        self.years = [str(year) for year in range(now - YEARS_BACK, now + 2)]
+        self.year = self.request.GET.get("year", str(now))
+        if self.year not in self.years:
+            raise Http404
+        return super().get_form_kwargs() | {"clinics": clinics, "year": int(self.year)}
+
+    def save(self, form: TargetsForm) -> str:
+        form.save()
+        return reverse("targets", query={"year": self.year})

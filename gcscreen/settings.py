@@ -60,6 +60,7 @@ INSTALLED_APPS = [
     "gcscreen.accounts",
     "gcscreen.patients",
     "gcscreen.screening",
+    "gcscreen.register",
     "gcscreen.laboratory",
     "gcscreen.research",
     "gcscreen.followup",

@@ -1,9 +1,12 @@
 from typing import Any
 
 from django.db import models
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from gcscreen.clinics.models import Clinic
 from gcscreen.core.indexes import where_known
+from gcscreen.patients.domain.register_numbers import number_of
 
 
 class KeyField(models.CharField):
@@ -59,3 +62,57 @@ class Patient(models.Model):
             where_known("patient_by_national_id", "national_id"),
             where_known("patient_aliases", "merged_into"),
         ]
+
+
+class Standing(models.TextChoices):
+    """Where a person on a register stands. The first that applies holds."""
+
+    SCREENED = "screened", pgettext_lazy("on the register", "Screened")
+    DIED = "died", _("Died")
+    MOVED = "moved", _("Moved away")
+    DECLINED = "declined", pgettext_lazy("on the register", "Declined")
+    INVITED = "invited", _("Invited, has not come")
+    NOT_INVITED = "not_invited", _("Not invited yet")
+
+
+class RegisterPerson(models.Model):
+    """Someone on a clinic's register. Written only through `gcscreen.register.services`."""
+
+    # From the patients' series, so that the audit trail can name either.
+    id = models.BigIntegerField(primary_key=True)
+    clinic = models.ForeignKey(Clinic, models.PROTECT, db_index=False, related_name="+")
+    # These follow from what the lists said.
+    name = models.CharField(max_length=100)
+    national_id = models.CharField(max_length=40, null=True)
+    listed_id = models.CharField(max_length=64, null=True)  # A list's patient ID, in upper case.
+    phone = models.CharField(max_length=40)
+    sex = models.CharField(max_length=6)
+    birth_date = models.DateField(null=True)
+    language = models.CharField(max_length=7)
+    locality = models.CharField(max_length=100)
+    address = models.CharField(max_length=200)
+    name_key = KeyField(max_length=100)
+    born_about = models.DateField(null=True)  # The birth date, or else worked out from an age.
+    # What staff recorded: that the person has declined, moved or died.
+    mark = models.CharField(max_length=12, db_default="")
+    marked_on = models.DateField(null=True)
+    invited_on = models.DateField(null=True)  # The latest invitation.
+    # These follow from the patients' records too.
+    screened_on = models.DateField(null=True)  # The latest screening.
+    has_died = models.BooleanField(db_default=False)
+    standing = models.CharField(max_length=12, choices=Standing, db_default=Standing.NOT_INVITED)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["clinic", "locality", "standing", "born_about", "invited_on"],
+                name="register_by_locality",
+            ),
+            models.Index(fields=["name_key", "clinic", "born_about"], name="register_by_name"),
+            where_known("register_by_national_id", "national_id"),
+            where_known("register_by_listed_id", "listed_id"),
+        ]
+
+    @property
+    def number(self) -> str:
+        return number_of(self.pk)

@@ -11,7 +11,7 @@ class Migration(migrations.Migration):
     dependencies = [
         ("clinics", "0003_h_pylori"),
         ("jobs", "0001_initial"),
-        ("patients", "0004_register"),
+        ("patients", "0005_register"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 

@@ -9,7 +9,7 @@ import gcscreen.patients.models
 class Migration(migrations.Migration):
     dependencies = [
         ("clinics", "0003_h_pylori"),
-        ("patients", "0003_search_keys"),
+        ("patients", "0004_locality"),
     ]
 
     operations = [

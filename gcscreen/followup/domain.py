@@ -6,10 +6,11 @@ from functools import cached_property
 from django.utils.translation import gettext as _
 
 from gcscreen.clinics.models import recall_months
-from gcscreen.screening.domain.entries.decisions import Call
+from gcscreen.screening.domain.entries.decisions import Call, Referral
 from gcscreen.screening.domain.followup_state import FollowupState
 from gcscreen.screening.domain.pathway import Step, may_contact, play, steps
 from gcscreen.screening.domain.patient_record import Entry, PatientRecord, ScreeningRecord
+from gcscreen.screening.domain.promises import news_for, standing_booking
 from gcscreen.screening.domain.surveillance import Months, outlook
 from gcscreen.screening.queries.worklists import unmatched_rows
 from scoring.problems import Problem
@@ -57,6 +58,16 @@ class FollowUp:
     @property
     def may_contact(self) -> bool:
         return may_contact(self.patient, self._played)
+
+    @property
+    def booking(self) -> Referral | None:
+        """The appointment that the patient is expected at, even if its day has passed."""
+        stands = standing_booking(self.patient, self.state, self.step)
+        return stands if self.state.is_booked else None
+
+    @property
+    def to_tell(self) -> str | None:
+        return news_for(self.patient, self._played, self.state, self.step)
 
     @property
     def may_book(self) -> bool:

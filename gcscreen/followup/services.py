@@ -73,8 +73,8 @@ def decide(followup: FollowUp, note: str, *, refer: bool, unit: int | None = Non
         _need_reason(note, _("Give your reason: this is not what the rule recommends."))
     overrides = followup.advice is not None and refer != followup.advice
     where = _unit(followup, unit if refer else None)
-    decision = _made(followup, decisions.Decision, refer=refer, overrides=overrides, **where)
-    _add(followup, decision, note)
+    data = {"refer": refer, "overrides": overrides, "must_be_told": True, **where}
+    _add(followup, _made(followup, decisions.Decision, **data), note)
 
 
 def accept_routine(actor: Actor, screening_ids: Collection[int]) -> int:
@@ -95,7 +95,7 @@ def accept_routine(actor: Actor, screening_ids: Collection[int]) -> int:
 
 def acknowledge(followup: FollowUp, note: str) -> None:
     followup.require(followup.state.is_changed and followup.step.name != "decision")
-    _add(followup, _made(followup, decisions.Acknowledgement), note)
+    _add(followup, _made(followup, decisions.Acknowledgement, must_be_told=True), note)
 
 
 def book(followup: FollowUp, note: str, *, appointment: str, unit: int | None = None) -> None:

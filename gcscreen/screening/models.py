@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Coalesce
 
 from gcscreen.clinics.models import Clinic, Staff
 from gcscreen.core.indexes import where_known
@@ -16,6 +17,8 @@ _UNINDEXED: dict[str, Any] = {
     "db_index": False,
     "db_constraint": False,
 }
+# Where a screening's gastroscopy is done, unless that clinic has no unit.
+AT_UNIT = Coalesce("unit", "clinic")
 
 
 class Screening(models.Model):
@@ -48,9 +51,27 @@ class Screening(models.Model):
     hp_due = models.DateField(null=True)
     hp_reason = models.CharField(max_length=20, null=True)
     locality = models.CharField(max_length=100, null=True)  # The patient's.
+    # An appointment that stands, or was kept or missed. Only one from a diary has a room.
+    appointment = models.DateField(null=True)
+    appointment_time = models.TimeField(null=True)
+    room = models.SmallIntegerField(null=True)
+    to_tell = models.CharField(max_length=12, null=True)  # A `codes.News`.
 
     class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                AT_UNIT,
+                *("appointment", "appointment_time", "room"),
+                condition=Q(appointment__isnull=False),
+                name="one_patient_in_a_place",
+            )
+        ]
         indexes = [
+            models.Index(
+                fields=["clinic", "to_tell", "priority", "appointment"],
+                name="screening_to_tell",
+                condition=Q(to_tell__isnull=False),
+            ),
             models.Index(fields=["patient", "date"], name="screening_by_patient"),
             models.Index(fields=["clinic", "date", "profile"], name="screening_by_date"),
             models.Index(

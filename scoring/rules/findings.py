@@ -54,8 +54,8 @@ KIMURA_TAKEMOTO = ("C-0", "C-1", "C-2", "C-3", "O-1", "O-2", "O-3")
 _EXTENSIVE_ATROPHY = KIMURA_TAKEMOTO[KIMURA_TAKEMOTO.index("C-3") :]
 # The extent of metaplasia as the endoscopist sees it (Esposito 2019).
 HIGHEST_EGGIM, ADVANCED_EGGIM = 10, 5
-# The shortest adequate examination (ESGE 2025).
-LEAST_MINUTES = 7
+# The shortest adequate examination, and the shortest slot for one (ESGE 2025).
+LEAST_MINUTES, LEAST_SLOT_MINUTES = 7, 20
 UPTAKE_AFTER_DAYS = 90
 
 

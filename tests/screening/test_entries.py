@@ -1,6 +1,6 @@
 """Every kind of entry declares all that replay, the timeline, exports and erasure need."""
 
-from datetime import date
+from datetime import date, time
 
 import pytest
 from msgspec import inspect
@@ -31,7 +31,7 @@ NOT_EXPORTED = {
     "elsewhere",
 }
 # IDs that mean nothing at another site.
-SITES_OWN = ("unit", "sources", "left")
+SITES_OWN = ("unit", "sources", "left", "room")
 
 
 def leaves(field_type):
@@ -60,7 +60,8 @@ def example_of(field_type):
         return leaf.pattern.removeprefix(r"\A(?:").split("|")[0].replace("\\", "")
     if isinstance(leaf, inspect.EnumType):
         return list(leaf.cls)[-1].value
-    return {inspect.DateType: date(2026, 4, 10), inspect.BoolType: True}.get(type(leaf), 1)
+    plain = {inspect.DateType: date(2026, 4, 10), inspect.TimeType: time(9), inspect.BoolType: True}
+    return plain.get(type(leaf), 1)
 
 
 def example(kind):

@@ -57,6 +57,27 @@ class CallOutcome(TextChoices):
     CANCELLED = "cancelled", _("The promised call is no longer needed")
 
 
+class Telling(TextChoices):
+    IN_PERSON = "in_person", _("In person")
+    PHONE = "phone", _("By phone")
+    SHEET = "sheet", _("Result sheet handed over or sent")
+    OTHER = "other", _("Through a relative, village doctor or employer")
+
+
+class News(TextChoices):
+    """What a patient has still to be told."""
+
+    RESULT = "result", _("Result")
+    APPOINTMENT = "appointment", _("Change of appointment")
+    BOTH = "both", _("Result and appointment")
+
+
+class WhyUnbooked(TextChoices):
+    ASKED = "asked", _("Another time is needed")
+    UNIT_CLOSED = "unit_closed", _("The unit has cancelled the session")
+    PLACE_LOST = "place_lost", _("Its place in the diary was given up meanwhile")
+
+
 class Care(TextChoices):
     """How another clinic is following a person up, with the most pressing first."""
 

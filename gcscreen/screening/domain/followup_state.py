@@ -44,6 +44,13 @@ class Given(NamedTuple):
         return most_severe([self.diagnosis, finding]) == self.diagnosis
 
 
+class Result(NamedTuple):
+    """A screening's result, as a clinician has decided it."""
+
+    refer: bool
+    assessed: Assessed | None
+
+
 class FollowupState:
     """Each kind of entry changes it in its own `play`."""
 
@@ -63,6 +70,12 @@ class FollowupState:
     referral_since = date.min
     referred_on: date | None = None
     unit_id: int | None = None
+    # The appointment. It stays once it is kept or missed, for that day's list.
+    booking: Referral | None = None
+    is_appointment_untold = False
+    is_result_untold = False
+    # The result that the patient last heard.
+    told: Result | None = None
     plan: Plan | None = None
     # A clinician had planned the next step, and news has overtaken that plan.
     plan_lapsed = False
@@ -113,6 +126,10 @@ class FollowupState:
     @property
     def has_open_referral(self) -> bool:
         return self.referral is not None and self.referral.status not in _ENDED_REFERRAL
+
+    @property
+    def is_booked(self) -> bool:
+        return self.referral is not None and self.referral.status is ReferralStatus.BOOKED
 
     @property
     def interval_cancer(self) -> IntervalCancer | None:
@@ -224,6 +241,31 @@ class FollowupState:
         self.acted_on, self.is_doubted, self.is_handed_back = self.assessed, False, False
         self.alarm = self.alarm and self.alarm._replace(is_seen=True)
 
+    def settle_result(self) -> None:
+        """A clinician has spoken. The patient must hear it, unless they have heard the same."""
+        if self.decision:
+            told = self.told
+            is_known = told is not None and told.refer == self.decision.refer
+            self.is_result_untold = not is_known or self.overtakes(
+                told and told.assessed, self.assessed
+            )
+
+    def tell(self) -> None:
+        self.is_result_untold = self.is_appointment_untold = False
+        self.told = self.decision and Result(self.decision.refer, self.acted_on)
+
+    def unbook(self, on: date, is_known: bool = False) -> None:
+        """The referral stays open. `is_known` says that the patient knows."""
+        if self.is_booked:
+            self.referral = Referral(on=on, status=ReferralStatus.REFERRED)
+            self.is_appointment_untold = not is_known
+        self.booking = None
+
+    def leave_unit(self, on: date) -> None:
+        """A time at one unit means nothing at another. A bare date goes with the patient."""
+        if self.booking and (self.booking.time or not self.is_booked):
+            self.unbook(on)
+
     def reopen(self, voids_plan: bool = False) -> None:
         """News brings a screening back to someone's list, whatever was planned without it."""
         self.plan_lapsed = voids_plan and (self.plan_lapsed or self.plan is not None)
@@ -242,6 +284,10 @@ class FollowupState:
         exam, alarm = Exam(when, self._entry.id, self.unit_id), self.open_alarm
         is_newest = not self.exams or when > self.exams[-1].date
         if is_newest and (not alarm or alarm.is_answered_by(exam)):
+            if self.booking and self.booking.appointment != when:
+                self.booking = None
+            if self.has_open_referral:
+                self.tell()
             self.referral = self.grounds = None
             self.predates_recall_table = False
         if self.assessed and self.assessed.result.recommendation != "incomplete":

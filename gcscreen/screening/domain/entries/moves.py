@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+from msgspec import UNSET
 
 from gcscreen.screening.domain.entries.base import Content, changed_values
 from gcscreen.screening.domain.entries.decisions import AtUnit
@@ -51,6 +52,10 @@ class MovedHere(Content, tag="moved_here", frozen=True, kw_only=True):
 
     def play(self, state: "FollowupState") -> None:
         state.is_doubted |= self.needs_review
+        # Whatever was told was told to somebody else.
+        state.told = None
+        if state.is_booked and state.booking and state.booking.time:
+            state.is_appointment_untold = True
 
     def lines(self, previous: Self | None) -> Iterator[str]:
         yield from ()
@@ -72,6 +77,8 @@ class Transferred(AtUnit, tag="transferred", frozen=True, kw_only=True):
     def play(self, state: "FollowupState") -> None:
         for exam in state.exams:
             exam.unit_id = exam.unit_id or self.left
+        if self.unit is UNSET and not state.unit_id:
+            state.leave_unit(self.on)
         state.unit_id = self.unit_after(state.unit_id)
 
     def lines(self, previous: Self | None) -> Iterator[str]:

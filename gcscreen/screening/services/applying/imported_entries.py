@@ -1,6 +1,7 @@
 """Entries that come with a change, from another site's export."""
 
 from gcscreen.screening.domain.entries.assessments import Assessed
+from gcscreen.screening.domain.entries.base import Content
 from gcscreen.screening.domain.patient_record import Origin, PatientRecord, ScreeningRecord
 from gcscreen.screening.services.changes import Change, Noted
 from gcscreen.screening.services.matching.past_values import differing
@@ -28,13 +29,17 @@ def add_missing(
     patient: PatientRecord, screening: ScreeningRecord, change: Change, origin: Origin
 ) -> None:
     held = [] if change.is_exact else [*screening.entries, *patient.entries]
-    known = {
-        entry.content for entry in held if entry.content.is_exported and _is_act(entry.content)
-    }
+    acts = (each.content for each in held if each.content.is_exported and _is_act(each.content))
+    known = [_as_exported(content) for content in acts] if change.entries else []
     for noted in change.entries:
-        if _is_act(noted.content) and noted.content not in known:
+        if _is_act(noted.content) and _as_exported(noted.content) not in known:
             entries = patient.entries if noted.content.is_about_person else screening.entries
             entries.add(noted.content, _with(noted, origin))
+
+
+def _as_exported(content: Content) -> tuple:
+    """Without what only this site knows, so that its own export adds nothing."""
+    return content.kind(), content.exported()
 
 
 def _is_act(content: object) -> bool:

@@ -20,7 +20,7 @@ from gcscreen.screening.domain.entries import KINDS
 from gcscreen.screening.domain.entries.assessments import Assessed
 from gcscreen.screening.domain.patient_record import Entry, Origin, PatientRecord, ScreeningRecord
 from gcscreen.screening.services.identity import persons
-from gcscreen.screening.services.storage import table_rows
+from gcscreen.screening.services.storage import places, table_rows
 from gcscreen.screening.services.storage.table_rows import DETAIL_COLUMNS
 
 _DECODERS = {kind: msgspec.json.Decoder(content).decode for kind, content in KINDS.items()}
@@ -103,6 +103,7 @@ def writes(
         carry_forward(patient)
         if "patient_id" not in patient.details:
             patient.details = {**patient.details, "patient_id": new_patient_id()}
+    places.give_up_taken(patients)
     _number(Patient, patients)
     _number(models.Screening, [each for patient in patients for each in patient.screenings])
     logs = (entries for patient in patients for _screening, entries in patient.logs())
@@ -134,6 +135,7 @@ def replace(
     patient_ids: Collection[int], patients: list[PatientRecord], user_id: int | None, action: Action
 ) -> None:
     """Store these records whole, in place of all that the locked patients' IDs hold now."""
+    places.give_up_taken(patients, replacing=patient_ids)
     leaving = tally.Movements()
     screenings = models.Screening.objects.filter(patient__in=patient_ids)
     for id, clinic_id, day, profile in screenings.values_list("id", "clinic", "date", "profile"):

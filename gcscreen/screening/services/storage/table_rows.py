@@ -18,11 +18,13 @@ from gcscreen.screening.counts import tally
 from gcscreen.screening.counts.endoscopy import marks_of
 from gcscreen.screening.counts.profile import counted
 from gcscreen.screening.domain.entries.base import Content
+from gcscreen.screening.domain.entries.decisions import Referral
 from gcscreen.screening.domain.entries.moves import Joined
 from gcscreen.screening.domain.entries.person import FurtherId
 from gcscreen.screening.domain.h_pylori import course_of
 from gcscreen.screening.domain.pathway import play, priority, steps
 from gcscreen.screening.domain.patient_record import Entry, PatientRecord
+from gcscreen.screening.domain.promises import news_for, standing_booking
 from gcscreen.screening.domain.surveillance import Months, Played
 from scoring.resident_id import OLD_LENGTH, has_its_shape, long_form
 
@@ -37,7 +39,7 @@ _SCREENING = (
     "id", "patient_id", "clinic_id", "date", "specimen_id", "age", "recommendation", "tier",
     "score_min", "score_max", "routine", "priority", "step", "since", "due", "next_call", "changed",
     "unit_id", "referred_on", "profile", "hp_step", "hp_due", "hp_reason", "person_id",
-    "locality",
+    "locality", "appointment", "appointment_time", "room", "to_tell",
 )  # fmt: skip
 _EXAMINATION = ("id", "patient_id", "unit_id", "date", "endoscopist", "marks")
 _ENTRY = (
@@ -127,7 +129,15 @@ def _screening_rows(
             priority(screening, state, step), step.name, _text(step.since),
             _text(step.due), _text(step.next_call), state.is_changed and is_open, state.unit_id,
             _text(referred_on), profile, *h_pylori, person_id, patient.details.get("locality"),
+            *_appointment(standing_booking(patient, state, step)),
+            news_for(patient, played, state, step),
         )  # fmt: skip
+
+
+def _appointment(booking: Referral | None) -> tuple:
+    if booking is None:
+        return None, None, None
+    return _text(booking.appointment), booking.time and booking.time.isoformat(), booking.room
 
 
 def _text(day: date | None) -> str | None:

@@ -98,7 +98,7 @@ class Screening(models.Model):
 
 
 class Examination(models.Model):
-    """An index of gastroscopies, by the unit that did them. Written only through `store`."""
+    """An index of gastroscopies, by their own dates. Written only through `store`."""
 
     id = models.BigIntegerField(primary_key=True)  # That of the entry which first told of it.
     patient = models.ForeignKey(Patient, models.PROTECT, related_name="+", db_constraint=False)
@@ -107,12 +107,20 @@ class Examination(models.Model):
     date = models.DateField(null=True)
     endoscopist = models.CharField(max_length=60)
     marks = models.SmallIntegerField()  # A sum of `counts.endoscopy.Mark`.
+    # The patient's clinic, whose activity it is. None if it is retracted or entered in error.
+    clinic = models.ForeignKey(Clinic, null=True, related_name="+", **_UNINDEXED)
+    screening = models.ForeignKey(Screening, null=True, related_name="+", **_UNINDEXED)
+    # Only on the one that first found what its screening counts for. See `counts.endoscopy.Case`.
+    found = models.CharField(max_length=12, null=True)
+    treated_on = models.DateField(null=True)
 
     class Meta:
         indexes = [
             models.Index(
                 fields=["unit", "marks", "endoscopist", "date"], name="examination_by_unit"
-            )
+            ),
+            models.Index(fields=["clinic", "date", "patient", "marks"], name="examination_by_date"),
+            where_known("examination_cases", "found", "clinic", "date", "treated_on"),
         ]
 
 

@@ -9,6 +9,7 @@ from gcscreen.reports.domain.rates import estimate, expected_cancers
 from gcscreen.reports.presenters.reasons import why_withheld
 from gcscreen.reports.queries.census import Census
 from gcscreen.reports.queries.performance import performance
+from gcscreen.reports.returns.activity import totals
 from gcscreen.screening.queries.persons import repeats_in
 from gcscreen.screening.queries.selection import Selection
 from scoring.evaluation import Figure, Withheld, observed_over_expected
@@ -68,6 +69,7 @@ def report(selection: Selection) -> dict[str, Any]:
         "screenings": count(who.SCREENED),
         "people": count(who.SCREENED) - repeats_in(selection),
         "cancers": count(who.CANCERS),
+        "activity": totals(selection, census),
         "interval_cancers": count(who.INTERVAL_CANCERS),
         "recommendations": {code: each for code, each in recommendations.items() if each},
         "tiers": cai["tiers"],

@@ -1,12 +1,19 @@
-"""A gastroscopy as the Endoscopy quality page sees it."""
+"""A gastroscopy as Endoscopy quality and the return see it."""
 
+from datetime import date
 from enum import IntFlag, auto
+from typing import NamedTuple
 
-from gcscreen.screening.domain.codes import Complication
+from gcscreen.screening.counts.dimensions import value_in
+from gcscreen.screening.domain.codes import Complication, TreatmentKind
 from gcscreen.screening.domain.exams import Exam
+from gcscreen.screening.domain.followup_state import FollowupState
 from scoring.rules.findings import LEAST_MINUTES
 
-_DETECTED = {"gastric_cancer", "high_grade_neoplasia"}
+# By the outcome in a screening's profile.
+_FINDINGS = {"cancer": "gastric_cancer", "high_grade": "high_grade_neoplasia"}
+_DETECTED = set(_FINDINGS.values())
+FOUND = ("high_grade", "early_cancer", "other_cancer")
 
 
 class Mark(IntFlag):
@@ -39,3 +46,22 @@ def marks_of(exam: Exam) -> int:
             Mark.COMPLICATED: any(each is not Complication.NONE for each in report.complications),
         }
     return sum(mark.value for mark, is_so in holds.items() if is_so)
+
+
+class Case(NamedTuple):
+    """A cancer or high-grade neoplasia, under the gastroscopy that first found it."""
+
+    exam: Exam
+    found: str
+    treated_on: date | None
+
+
+def case_of(state: FollowupState, profile: str) -> Case | None:
+    """It follows the profile, so that all time's activity equals all time's screenings."""
+    if not (profile and (finding := _FINDINGS.get(value_in(profile, "outcome")))):
+        return None
+    found = "high_grade"
+    if finding == "gastric_cancer":
+        found = "early_cancer" if value_in(profile, "cancer_stage") == "early" else "other_cancer"
+    treated = (each.on for each in state.treatments if each.treatment is not TreatmentKind.NONE)
+    return Case(state.exams[state.findings.index(finding)], found, min(treated, default=None))

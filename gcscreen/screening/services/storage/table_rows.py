@@ -15,7 +15,7 @@ from gcscreen.patients.domain.keys import KEY_COLUMNS, keys_of
 from gcscreen.patients.models import Patient
 from gcscreen.screening import models
 from gcscreen.screening.counts import tally
-from gcscreen.screening.counts.endoscopy import marks_of
+from gcscreen.screening.counts.endoscopy import case_of, marks_of
 from gcscreen.screening.counts.profile import counted
 from gcscreen.screening.domain.entries.base import Content
 from gcscreen.screening.domain.entries.decisions import Referral
@@ -41,7 +41,11 @@ _SCREENING = (
     "unit_id", "referred_on", "profile", "hp_step", "hp_due", "hp_reason", "person_id",
     "locality", "appointment", "appointment_time", "room", "to_tell",
 )  # fmt: skip
-_EXAMINATION = ("id", "patient_id", "unit_id", "date", "endoscopist", "marks")
+_EXAMINATION = (
+    "id", "patient_id", "unit_id", "date", "endoscopist", "marks", "clinic_id", "screening_id",
+    "found", "treated_on",
+)  # fmt: skip
+_PROFILE = _SCREENING.index("profile")
 _ENTRY = (
     "id", "patient_id", "screening_id", "position", "kind", "data", "note", "cause", "stamps", "at",
     "user_id", "import_id", "statement_id",
@@ -79,24 +83,34 @@ def screenings(records: list[PatientRecord], movements: tally.Movements) -> list
     months, rows, exams = recall_months(), list[tuple](), list[tuple]()
     for patient in records:
         played = play(patient)
-        rows += _screening_rows(patient, played, months, movements)
-        exams += _examination_rows(patient, played)
+        own = list(_screening_rows(patient, played, months, movements))
+        rows += own
+        exams += _examination_rows(patient, played, [row[_PROFILE] for row in own])
     return [Rows(models.Screening, _SCREENING, rows), Rows(models.Examination, _EXAMINATION, exams)]
 
 
-def _examination_rows(patient: PatientRecord, played: Played) -> Iterator[tuple]:
-    for screening, state in played:
+def _examination_rows(
+    patient: PatientRecord, played: Played, profiles: list[str]
+) -> Iterator[tuple]:
+    for (screening, state), profile in zip(played, profiles, strict=True):
+        case = case_of(state, profile) if state.exams else None
         for exam in state.exams:
             report = exam.endoscopy
             is_counted = not (state.is_in_error or (report and report.is_outside))
             unit_id = (exam.unit_id or patient.clinic.pk) if is_counted else None
             name = report.endoscopist if report else ""
-            yield exam.entry_id, patient.id, unit_id, _text(exam.date), name, marks_of(exam)
+            found = (
+                (case.found, _text(case.treated_on)) if case and case.exam is exam else (None, None)
+            )
+            yield (
+                exam.entry_id, patient.id, unit_id, _text(exam.date), name, marks_of(exam),
+                patient.clinic.pk if profile else None, screening.id, *found,
+            )  # fmt: skip
         # Rows are only ever added or replaced, so one for a retracted entry is blanked.
         if (in_force := screening.entries.in_force()) is not screening.entries:
             for entry in set(screening.entries).difference(in_force):
                 if entry.content.is_retractable:
-                    yield entry.id, patient.id, None, None, "", 0
+                    yield entry.id, patient.id, None, None, "", 0, None, None, None, None
 
 
 def _screening_rows(

@@ -6,7 +6,7 @@ class Migration(migrations.Migration):
     dependencies = [
         ("clinics", "0006_targets_and_features"),
         ("patients", "0004_locality"),
-        ("screening", "0013_locality"),
+        ("screening", "0014_appointments"),
     ]
 
     operations = [

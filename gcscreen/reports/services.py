@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from gcscreen.clinics.models import Clinic
-from gcscreen.reports.domain import indicators as who
-from gcscreen.reports.domain import quarters
+from gcscreen.reports.domain import quarters, who
 from gcscreen.reports.models import QuarterTable
 from gcscreen.reports.queries.census import Census
 from gcscreen.reports.queries.quarters import latest_tables

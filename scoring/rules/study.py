@@ -28,8 +28,6 @@ VALIDATION = {
     18: (76, 5), 19: (32, 2), 20: (22, 3), 21: (12, 4), 22: (4, 1), 24: (3, 0),
 }  # fmt: skip
 EARLY_CANCERS = {"low": 30, "medium": 48, "high": 23}
-# The national programme's target for (high grade + early) / (high grade + all cancers).
-EARLY_SHARE_TARGET = 0.7
 
 
 def by_tier(cohort: dict[int, tuple[int, int]]) -> dict[str, Observed]:

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from gcscreen.audit.models import Action, AuditEvent
 from gcscreen.clinics.access import Actor, Can
 from gcscreen.clinics.models import Clinic
-from gcscreen.reports.domain import indicators as who
+from gcscreen.reports.domain import figures, who
 from gcscreen.reports.domain.periods import first_day, last_day, split
 from gcscreen.reports.presenters.dashboards import PAGES
 from gcscreen.reports.queries.census import Census
@@ -29,7 +29,13 @@ from tests.reports.reading import links, page_text, signed_in, table
 pytestmark = pytest.mark.django_db
 TODAY = date.today()
 DAYS = st.none() | st.dates(TODAY - timedelta(760), TODAY + timedelta(10))
-GROUPS = [who.SCREENED, who.CANCERS, who.UPTAKE.numerator, who.EXACT_SCORE, who.OVERDUE_PATHOLOGY]
+GROUPS = [
+    who.SCREENED,
+    who.CANCERS,
+    figures.UPTAKE.numerator,
+    who.EXACT_SCORE,
+    who.OVERDUE_PATHOLOGY,
+]
 # The last has dimensions that no one topic holds.
 FILTERS = [{}, {"sex": ("male",)}, {"step": ("booked", "closed"), "smoking": ("yes",)}]
 

@@ -68,9 +68,11 @@ def test_the_local_auc_is_tested_against_the_validation_cohort(client):
 def test_the_risk_factors_are_the_papers_table_1(client):
     signed_in(client)
     scored = table(client, "factors", "scored_factors")
-    levels = [row for row in scored + table(client, "factors", "other_factors") if row["Cancers"]]
+    levels = [
+        row for row in scored + table(client, "factors", "other_factors") if row["Cancers detected"]
+    ]
     printed = [tuple(level) for factor in FACTORS.values() for level in factor]
-    assert [(int(row["With a tier"]), int(row["Cancers"])) for row in levels] == printed
+    assert [(int(row["With a tier"]), int(row["Cancers detected"])) for row in levels] == printed
     fitted = [row for row in scored if row["Odds ratio in the study"] not in ("", "Reference")]
     assert [float(row["Adjusted odds ratio here"]) for row in fitted] == approx(
         [2.77, 4.31, 8.67, 2.52, 2.02, 2.00, 2.84, 1.26, 1.49, 1.71], abs=0.02

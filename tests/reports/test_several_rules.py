@@ -58,7 +58,7 @@ def test_each_rule_has_its_own_rows_and_only_cais_have_the_study_beside_them(rea
     yields = keyed(table(reader, "cases", "yield"))
     with_study = [tier for tier, row in yields.items() if row["Yield in the study"]]
     assert with_study == [f"Cai 2019 · {tier} risk" for tier in ("Low", "Medium", "High")]
-    assert yields["Li's scale · Medium risk"]["Cancers"] == "2"
+    assert yields["Li's scale · Medium risk"]["Cancers detected"] == "2"
 
 
 @pytest.mark.parametrize("clinic", ["", "li", "abc"])

@@ -21,7 +21,7 @@ from gcscreen.exchange.imports import services
 from gcscreen.exchange.imports.forms import ExportForm
 from gcscreen.exchange.imports.wording import URGENT
 from gcscreen.exchange.models import Import
-from gcscreen.reports.domain.indicators import SCREENED
+from gcscreen.reports.domain.who import SCREENED
 from gcscreen.reports.queries.census import Census
 from gcscreen.screening.domain.field_groups import H_PYLORI
 from gcscreen.screening.queries.selection import Selection

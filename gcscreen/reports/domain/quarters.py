@@ -4,9 +4,7 @@ from collections.abc import Collection, Mapping
 from datetime import date, timedelta
 from typing import Any, NamedTuple
 
-from django.utils.translation import gettext_lazy as _
-
-from gcscreen.reports.domain import indicators as who
+from gcscreen.reports.domain import figures, who
 from gcscreen.reports.domain.groups import Group, having
 from scoring.options import TIERS
 from scoring.rules.findings import UPTAKE_AFTER_DAYS
@@ -29,12 +27,12 @@ class Column(NamedTuple):
 
 
 COLUMNS = {
-    "screenings": Column(_("Screenings"), who.SCREENED, among=""),
+    "screenings": Column(figures.SCREENINGS, who.SCREENED, among=""),
     **{tier: Column(label, having(tier=tier)) for tier, label in TIER_NAMES.items()},
-    "referred": Column(_("Referred"), who.REFERRED),
-    "scoped": Column(_("Scoped"), who.SCOPED),
-    "cancers": Column(_("Cancers"), who.CANCERS, among="scoped"),
-    "early_cancers": Column(_("Early cancers"), who.EARLY, among="cancers"),
+    "referred": Column(figures.REFERRED, who.REFERRED),
+    "scoped": Column(figures.WITH_FINDING, who.WITH_FINDING),
+    "cancers": Column(figures.CANCERS, who.CANCERS, among="scoped"),
+    "early_cancers": Column(figures.EARLY, who.EARLY, among="cancers"),
 }
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from gcscreen.reports.domain import indicators as who
+from gcscreen.reports.domain import figures, who
 from gcscreen.reports.domain.groups import Group, having
 from scoring.evaluation import (
     Estimate,
@@ -15,7 +15,7 @@ from scoring.evaluation import (
 from scoring.rules.study import PUBLISHED
 
 
-def estimate(count: int, total: int, unit: who.Unit = "percent") -> Figure:
+def estimate(count: int, total: int, unit: figures.Unit = "percent") -> Figure:
     # A save between two queries can put a part above its whole.
     return _in_unit(proportion(min(count, total), total), unit)
 
@@ -28,7 +28,7 @@ def expected_cancers(count: Callable[[Group], Any]) -> Any:
     )
 
 
-def _in_unit(share: Figure, unit: who.Unit) -> Figure:
+def _in_unit(share: Figure, unit: figures.Unit) -> Figure:
     if isinstance(share, Withheld) or unit == "percent":
         return share
     if unit == "per_thousand":

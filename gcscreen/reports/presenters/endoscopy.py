@@ -2,67 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import urlencode
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from gcscreen.reports.presenters.panels import Content, Panel, Row, Tile
+from gcscreen.reports.domain import figures
+from gcscreen.reports.presenters.panels import Content, Panel, Tile
 from gcscreen.reports.presenters.sheet import Sheet
 from gcscreen.reports.presenters.values import Value
 from gcscreen.reports.queries.endoscopy import Examinations, by_endoscopist, by_unit
 from gcscreen.screening.counts.endoscopy import Mark
-from scoring.rules.findings import LEAST_MINUTES
 
-# A share of fewer says more about chance than about anyone's work (policy).
-LEAST_FOR_A_SHARE = 20
-
-
-class Measure(NamedTuple):
-    label: str
-    definition: str
-    of: Mark
-    among: Mark
-
-
-def _measures() -> list[Measure]:
-    least = {"minutes": LEAST_MINUTES}
-    return [
-        Measure(
-            _("Lasted %(minutes)d minutes") % least,
-            _("Took at least %(minutes)d minutes, of those with a recorded time.") % least,
-            Mark.LONG_ENOUGH,
-            Mark.TIMED,
-        ),
-        Measure(
-            _("Complete examination"),
-            _("Complete, of those whose report says whether they were."),
-            Mark.COMPLETE,
-            Mark.EXTENT_RECORDED,
-        ),
-        Measure(
-            _("Biopsies taken"),
-            _("With at least one biopsy, of those with an endoscopist's report."),
-            Mark.BIOPSIED,
-            Mark.REPORTED,
-        ),
-        Measure(
-            _("High grade or cancer found"),
-            _(
-                "Gastric cancer or high-grade neoplasia, of gastroscopies with a final finding. "
-                "It depends on who was referred as well as on who looked."
-            ),
-            Mark.DETECTED,
-            Mark.FINAL,
-        ),
-        Measure(
-            _("Complications"),
-            _("With any complication, of those whose report says whether there was one."),
-            Mark.COMPLICATED,
-            Mark.COMPLICATIONS_RECORDED,
-        ),
-    ]
+# Indicator: the marks of its numerator and its denominator.
+_MEASURES = {
+    figures.LONG_ENOUGH: (Mark.LONG_ENOUGH, Mark.TIMED),
+    figures.COMPLETE: (Mark.COMPLETE, Mark.EXTENT_RECORDED),
+    figures.BIOPSIES_TAKEN: (Mark.BIOPSIED, Mark.REPORTED),
+    figures.NEOPLASIA_FOUND: (Mark.DETECTED, Mark.FINAL),
+    figures.COMPLICATIONS: (Mark.COMPLICATED, Mark.COMPLICATIONS_RECORDED),
+}
 
 
 def content(sheet: Sheet) -> Content | None:
@@ -76,13 +36,10 @@ def content(sheet: Sheet) -> Content | None:
     }
     if not units:
         return None
-    whole, measures = Examinations(), _measures()
+    whole = Examinations()
     for done in units.values():
         whole.update(done)
-    tiles = [
-        Tile(_("Gastroscopies"), sheet.counted(whole.total()), _volume()),
-        *(Tile(each.label, _share(sheet, each, whole), each.definition) for each in measures),
-    ]
+    tiles = [Tile(*pair) for pair in _values(sheet, whole).items()]
     if len(units) == 1:
         people = by_endoscopist(replace(sheet.census.selection, clinics=list(units)))
         names = sorted(people, key=lambda name: (not name, name.casefold()))
@@ -97,34 +54,24 @@ def content(sheet: Sheet) -> Content | None:
 def _panel(
     sheet: Sheet, name: str, title: str, heading: Any, named: Sequence[tuple[Value, Examinations]]
 ) -> Panel:
-    measures = _measures()
-    rows: list[Row] = [
-        (who, sheet.counted(done.total()), *(_share(sheet, each, done) for each in measures))
-        for who, done in named
-    ]
-    line = _("%(name)s: %(definition)s")
     return Panel(
         name,
         title,
-        [heading, _("Gastroscopies"), *(each.label for each in measures)],
-        rows,
-        [_volume(), *(line % {"name": m.label, "definition": m.definition} for m in measures)],
-        _("In order of name. These figures are no ranking: read each with its interval."),
+        [heading, figures.GASTROSCOPIES, *_MEASURES],
+        [(who, *_values(sheet, done).values()) for who, done in named],
+        note=_("In order of name. These figures are no ranking: read each with its interval."),
         is_wide=True,
     )
 
 
-def _volume() -> str:
-    return _("Counted on the day that each was done, at the unit that did it, whoever referred it.")
+def _values(sheet: Sheet, done: Examinations) -> dict[figures.Indicator, Value]:
+    def counted(mark: Mark) -> Value:
+        return sheet.counted(done.having(mark))
 
-
-def _share(sheet: Sheet, measure: Measure, done: Examinations) -> Value:
-    counts = done.having(measure.of), done.having(measure.among)
-    parts = sheet.counted(counts[0]), sheet.counted(counts[1])
-    if counts[1] >= LEAST_FOR_A_SHARE:
-        return sheet.share(*parts)._replace(parts=parts)
-    reason = _("A share needs at least %(count)d gastroscopies.") % {"count": LEAST_FOR_A_SHARE}
-    return Value("–", parts=parts, reason=reason)
+    return {figures.GASTROSCOPIES: sheet.counted(done.total())} | {
+        indicator: sheet.rate(counted(of), counted(among), indicator)
+        for indicator, (of, among) in _MEASURES.items()
+    }
 
 
 def _url(sheet: Sheet, code: str) -> str:

@@ -1,6 +1,6 @@
 """The pieces of a dashboard. A panel is a table, with perhaps a chart drawn from its figures."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ import pandas as pd
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
-from gcscreen.reports.domain.indicators import Indicator
+from gcscreen.reports.domain.figures import Indicator
 from gcscreen.reports.presenters.sheet import Sheet
 from gcscreen.reports.presenters.values import Value
 from scoring.development.charts import Chart
@@ -19,19 +19,13 @@ Row = Sequence[Value]
 
 
 class Tile(NamedTuple):
-    label: Any
+    indicator: Indicator
     value: Value
-    definition: Any
     note: str = ""
 
 
 def tile(sheet: Sheet, indicator: Indicator, note: str = "") -> Tile:
-    return Tile(indicator.label, sheet.rate(indicator), indicator.definition, note)
-
-
-def defined(*indicators: Indicator) -> list[str]:
-    line = _("%(name)s: %(definition)s")
-    return [line % {"name": each.label, "definition": each.definition} for each in indicators]
+    return Tile(indicator, sheet.value(indicator), note)
 
 
 def heading(label: Any, *values: Value) -> Row:
@@ -46,9 +40,11 @@ def row(label: Any, *values: Value) -> Row:
 class Panel:
     name: str
     title: Any
-    columns: Sequence[Any]
+    # A column of figures is headed by its indicator, which brings its definition.
+    columns: Sequence[Indicator | Any]
     rows: Sequence[Row]
-    definitions: Iterable[Any] = ()
+    # Further indicators, and sentences.
+    definitions: Sequence[Indicator | Any] = ()
     # A sentence that is always shown, such as how many were left out.
     note: str = ""
     chart: Chart | None = None
@@ -73,6 +69,16 @@ class Panel:
             start = '<tr class="heading">' if first.is_heading else "<tr>"
             lines.append(f'{start}<th scope="row">{first.html()}</th>{"".join(cells)}</tr>')
         return SafeString("".join(lines))
+
+    def explanations(self) -> list[str]:
+        line = _("%(name)s: %(definition)s")
+        headings = [each for each in self.columns if isinstance(each, Indicator)]
+        return [
+            line % {"name": each.label, "definition": each.definition}
+            if isinstance(each, Indicator)
+            else str(each)
+            for each in dict.fromkeys([*headings, *self.definitions])
+        ]
 
     def reasons(self) -> list[str]:
         return list(

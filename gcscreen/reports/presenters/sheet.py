@@ -1,5 +1,7 @@
 """Makes a dashboard's values: counts that link to their patients, and rates."""
 
+from dataclasses import replace
+from datetime import timedelta
 from functools import cached_property, lru_cache
 from urllib.parse import urlencode
 
@@ -8,9 +10,9 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from gcscreen.clinics.access import Actor
-from gcscreen.reports.domain import rates
+from gcscreen.reports.domain import figures, rates, who
+from gcscreen.reports.domain.figures import Indicator, Unit
 from gcscreen.reports.domain.groups import Group
-from gcscreen.reports.domain.indicators import Indicator, Unit
 from gcscreen.reports.presenters import values
 from gcscreen.reports.presenters.reasons import why_withheld
 from gcscreen.reports.presenters.values import Value
@@ -19,6 +21,7 @@ from gcscreen.screening.queries.selection import Selection
 from scoring import options
 from scoring.development.wording import show_p
 from scoring.evaluation import ChiSquared, Difference, Estimate, Figure, Reason, Withheld
+from scoring.rules.findings import UPTAKE_AFTER_DAYS
 from scoring.rules.registry import DEFAULT_RULE, tier_key
 from scoring.rules.rule import Rule
 
@@ -77,22 +80,48 @@ class Sheet:
         counts = zip(self.census.by_clinic(group), self._clinic_queries, strict=True)
         return [self.counted(count, f"{url}&{clinic}") for count, clinic in counts]
 
-    def rate(self, indicator: Indicator) -> Value:
-        parts = self.count(indicator.numerator), self.count(indicator.among)
-        shown = parts[::-1] if indicator.unit == "inverse" else parts
-        return self.share(*parts, indicator.unit)._replace(parts=shown)
+    @cached_property
+    def uptake(self) -> Indicator:
+        """Uptake once all who were referred have had their time to come, and until then so far."""
+        census, last = self.census, self.census.selection.last
+        is_past = last and last <= census.today - timedelta(UPTAKE_AFTER_DAYS)
+        if is_past and census.count(who.LONG_REFERRED) == census.count(who.REFERRED):
+            # The same people, and counted with no look at their dates.
+            return replace(figures.UPTAKE, among=who.REFERRED)
+        return figures.UPTAKE_SO_FAR
 
-    def rates_by_clinic(self, indicator: Indicator) -> list[Value]:
-        counts = map(self.counts_by_clinic, (indicator.numerator, indicator.among))
-        return [
-            self.share(part, whole, indicator.unit)._replace(parts=(part, whole))
-            for part, whole in zip(*counts, strict=True)
-        ]
+    def value(self, indicator: Indicator) -> Value:
+        part = self.count(indicator.numerator)
+        if indicator.unit == "count":
+            return part
+        return self.rate(part, self.count(indicator.among), indicator)
 
-    def share(self, part: Value, whole: Value, unit: Unit = "percent") -> Value:
-        """A rate whose counts are shown in other columns."""
-        counts = int(part.number or 0), int(whole.number or 0)
-        return self.figure(rates.estimate(*counts, unit), unit)
+    def values_by_clinic(self, indicator: Indicator) -> list[Value]:
+        parts = self.counts_by_clinic(indicator.numerator)
+        if indicator.unit == "count":
+            return parts
+        pairs = zip(parts, self.counts_by_clinic(indicator.among), strict=True)
+        return [self.rate(part, whole, indicator) for part, whole in pairs]
+
+    def rate(self, part: Value, whole: Value, indicator: Indicator | None = None) -> Value:
+        """A share with its counts beside it."""
+        is_inverse = indicator and indicator.unit == "inverse"
+        parts = (whole, part) if is_inverse else (part, whole)
+        return self.share(part, whole, indicator)._replace(parts=parts)
+
+    def share(self, part: Value, whole: Value, indicator: Indicator | None = None) -> Value:
+        """A rate whose counts are shown elsewhere. With no indicator, a plain percentage."""
+        count, total = int(part.number or 0), int(whole.number or 0)
+        if total < figures.LEAST_FOR_A_RATE:
+            return self._too_few if total else self.figure(Withheld(Reason.NO_DENOMINATOR))
+        if indicator and indicator.has_interval:
+            return self.figure(rates.estimate(count, total, indicator.unit), indicator.unit)
+        return values.number(count / total, "percent")
+
+    @cached_property
+    def _too_few(self) -> Value:
+        reason = _("No rate is shown for fewer than %(count)d.")
+        return Value("–", reason=reason % {"count": figures.LEAST_FOR_A_RATE})
 
     def figure(self, figure: Figure | float, unit: Unit = "percent") -> Value:
         if isinstance(figure, Estimate):

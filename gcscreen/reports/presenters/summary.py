@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from gcscreen.reports.domain import indicators as who
+from gcscreen.reports.domain import figures, who
 from gcscreen.reports.domain.groups import Group, having
 from gcscreen.reports.domain.rates import estimate, expected_cancers
 from gcscreen.reports.presenters.reasons import why_withheld
@@ -19,20 +19,20 @@ from scoring.rules.rule import Rule
 
 _OF_TIER = {
     "screenings": who.SCREENED,
-    "scoped": who.SCOPED,
+    "scoped": who.WITH_FINDING,
     "cancers": who.CANCERS,
     "early_cancers": who.EARLY,
 }
 _INDICATORS = {
-    "referral_rate": who.REFERRAL_RATE,
-    "uptake": who.UPTAKE,
-    "yield": who.YIELD,
-    "number_needed_to_scope": who.NEEDED_TO_SCOPE,
-    "cancers_per_1000": who.DETECTION_RATE,
-    "cancers_and_high_grade_per_1000": who.DETECTION_WITH_HIGH_GRADE,
-    "early_share": who.EARLY_SHARE,
-    "early_or_high_grade_share": who.EARLY_OR_HIGH_GRADE,
-    "gastroscopies_avoided": who.GASTROSCOPIES_AVOIDED,
+    "referral_rate": figures.REFERRAL_RATE,
+    "uptake": figures.UPTAKE,
+    "yield": figures.YIELD,
+    "number_needed_to_scope": figures.NEEDED_TO_SCOPE,
+    "cancers_per_1000": figures.CANCERS_PER_1000,
+    "cancers_and_high_grade_per_1000": figures.WITH_HIGH_GRADE_PER_1000,
+    "early_share": figures.EARLY_SHARE,
+    "early_or_high_grade_share": figures.EARLY_DIAGNOSIS_RATE,
+    "gastroscopies_avoided": figures.GASTROSCOPIES_AVOIDED,
 }
 
 
@@ -45,7 +45,7 @@ def report(selection: Selection) -> dict[str, Any]:
             return {"estimate": None, "reason": why_withheld(figure)}
         return {name: round(value, 6) for name, value in asdict(figure).items()}
 
-    def rate(indicator: who.Indicator) -> dict[str, Any]:
+    def rate(indicator: figures.Indicator) -> dict[str, Any]:
         part, whole = census.count(indicator.numerator), census.count(indicator.among)
         figure = plain(estimate(part, whole, indicator.unit))
         return figure | {"numerator": part, "denominator": whole}

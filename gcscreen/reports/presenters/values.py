@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 
 from django.utils.safestring import SafeString
 
-from gcscreen.reports.domain.indicators import Unit
+from gcscreen.reports.domain.figures import Unit
 from scoring.development.wording import show_interval
 from scoring.evaluation import Estimate
 
 _STYLES: dict[Unit, str] = {
+    "count": ",.0f",
     "percent": ".1%",
     "per_thousand": ".1f",
     "inverse": ",.0f",
@@ -67,7 +68,7 @@ class Value(NamedTuple):
 BLANK = Value("")
 
 
-def number(value: float, unit: Unit = "inverse") -> Value:
+def number(value: float, unit: Unit = "count") -> Value:
     return Value(format(value, _STYLES[unit]), value)
 
 

@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from gcscreen.reports.domain.cells import Cells
 from gcscreen.reports.domain.groups import Group
-from gcscreen.reports.domain.indicators import under
 from gcscreen.reports.domain.periods import first_day
+from gcscreen.reports.domain.who import under
 from gcscreen.reports.queries.counter import Counter
 from gcscreen.screening.counts.dimensions import DIMENSIONS
 from gcscreen.screening.queries.selection import Selection

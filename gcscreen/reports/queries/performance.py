@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gcscreen.reports.domain import indicators as who
+from gcscreen.reports.domain import who
 from gcscreen.reports.domain.groups import Group, known
 from gcscreen.reports.queries.census import Census, Table
 from gcscreen.screening.counts.dimensions import RANKED

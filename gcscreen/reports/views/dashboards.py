@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.requests import Request, requires
-from gcscreen.reports.domain import indicators as who
+from gcscreen.reports.domain import who
 from gcscreen.reports.forms import FILTERS, filter_fields
 from gcscreen.reports.presenters import summary
 from gcscreen.reports.presenters.dashboards import PAGES

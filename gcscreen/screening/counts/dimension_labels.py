@@ -9,6 +9,8 @@ from django.utils.translation import gettext as _
 
 from gcscreen.screening.counts.dimensions import DIMENSIONS, MARKER_LIMITS, RANKED, WAIT_DAYS
 from gcscreen.screening.domain import labels
+from gcscreen.screening.domain.entries.h_pylori import HpStep
+from gcscreen.screening.domain.h_pylori import HP_REASONS
 from gcscreen.screening.queries.selection import Selection
 from gcscreen.screening.queries.worklists import WORKLISTS
 from scoring import options
@@ -69,6 +71,9 @@ def _own(dimension: str) -> tuple[Any, Words] | None:
         "outcome": lambda: (_("Outcome"), _outcomes()),
         "interval_cancer": lambda: (_("Interval cancer"), options.YES_NO),
         "caught_early": lambda: (_("Early or high grade"), options.YES_NO),
+        "urgent": lambda: (_("Urgent and waiting"), options.YES_NO),
+        "hp_step": lambda: (_("H. pylori step"), dict(HpStep.choices)),
+        "hp_reason": lambda: (_("Reason for the H. pylori step"), HP_REASONS),
         "treated": lambda: (_("Treated"), options.YES_NO),
         "gastroscopy_wait": lambda: (_("Days from referral to gastroscopy"), _waits()),
         "pathology_wait": lambda: (_("Days from gastroscopy to pathology"), _waits()),

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from gcscreen.screening.domain import labels
+from gcscreen.screening.domain.entries.h_pylori import HpStep
+from gcscreen.screening.domain.h_pylori import HP_REASONS
 from scoring import options
 from scoring.fields import names_in
 from scoring.rules.assessment import RECOMMENDATIONS
@@ -85,6 +87,10 @@ DIMENSIONS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(HABITS, _or_blank(options.YES_NO)),
     **dict.fromkeys((*SCORED_FOODS, *FOODS), _or_blank(options.FREQUENCY)),
     "rule": tuple(RULES),
+    "urgent": FLAG,  # An alarm symptom awaits its gastroscopy.
+    # The patient's H. pylori pathway, under the screening that started it.
+    "hp_step": _or_blank(HpStep.values),
+    "hp_reason": _or_blank(HP_REASONS),
 }
 CHARACTERS = {
     name: {value: chr(FIRST_CHARACTER + index) for index, value in enumerate(values)}

@@ -22,6 +22,7 @@ from gcscreen.screening.counts.dimensions import (
     figure,
 )
 from gcscreen.screening.domain.followup_state import FollowupState
+from gcscreen.screening.domain.h_pylori import Course
 from gcscreen.screening.domain.pathway import Step
 from gcscreen.screening.domain.patient_record import ScreeningRecord
 from scoring.rules import blood
@@ -39,7 +40,11 @@ class Counted(NamedTuple):
 
 
 def counted(
-    screening: ScreeningRecord, state: FollowupState, step: Step, holds_cancer: bool
+    screening: ScreeningRecord,
+    state: FollowupState,
+    step: Step,
+    holds_cancer: bool,
+    h_pylori: Course | None,
 ) -> Counted:
     """`holds_cancer` marks the one screening under which the patient's cancer is counted."""
     if state.is_in_error:
@@ -85,6 +90,9 @@ def counted(
         *[_rank(cai_points.get(term.input)) for term in POINTS.values()],
         *[inputs.get(name, "") for name in ANSWERS],
         rule.code,
+        FLAG[step.is_urgent],
+        h_pylori.step.value if h_pylori else "",
+        h_pylori.reason if h_pylori else "",
     )
     return Counted("".join(map(getitem, _CHARACTERS, values)), referred_on)
 

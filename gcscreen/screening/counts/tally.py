@@ -39,6 +39,7 @@ TOPICS = {
     for topic, dimensions in {
         "tiers": ("rule", "tier", "recommendation", "referred", "outcome"),
         "pathway": ("recommendation", "referred", "outcome", "treated", "step", "reason"),
+        "care": ("urgent", "hp_step", "hp_reason"),
         "scores": ("tier", "score", "outcome", *_CANCER),
         "findings": ("tier", "outcome", "finding", "interval_cancer", "caught_early", *_CANCER),
         "waits": ("recommendation", "gastroscopy_wait", "pathology_wait"),

@@ -1,5 +1,6 @@
 from django.utils.translation import gettext as _
 
+from gcscreen.reports.domain import figures
 from gcscreen.reports.forms import CapacityForm
 from gcscreen.reports.presenters import charts, values
 from gcscreen.reports.presenters.dashboards import other_rules
@@ -35,31 +36,10 @@ def content(sheet: Sheet) -> Content:
 
 
 def _tiles(sheet: Sheet, plans: list[Plan]) -> list[Tile]:
-    rule = next((plan for plan in plans if plan.cut_off >= MEDIUM_FROM), None)
     fitting = next((plan for plan in plans if plan.fits), None)
-    lowest = Tile(
-        _("Lowest cut-off that fits"),
-        values.number(fitting.cut_off)
-        if fitting
-        else Value("–", reason=_("No cut-off fits these slots.")),
-        _("The lowest score from which everyone could be scoped with your slots."),
-    )
-    if rule is None:
-        return [lowest]
-    at = _("At the rule's cut-off of %(score)d") % {"score": MEDIUM_FROM}
-    expected = _("Expected if everyone at or above the cut-off is scoped.")
-    figures = {
-        _("Gastroscopies needed"): rule.gastroscopies,
-        _("Cancers found"): rule.cancers_found,
-        _("Cancers missed"): rule.cancers_missed,
-    }
-    return [
-        *(
-            Tile(label, sheet.figure(each, "inverse"), expected, at)
-            for label, each in figures.items()
-        ),
-        lowest,
-    ]
+    if fitting is None:
+        return []
+    return [Tile(figures.CUT_OFF, values.number(fitting.cut_off))]
 
 
 def _panel(sheet: Sheet, plans: list[Plan], programme: Programme) -> Panel:

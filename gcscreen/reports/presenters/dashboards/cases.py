@@ -2,12 +2,11 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from gcscreen.reports.domain import indicators as who
+from gcscreen.reports.domain import figures, who
 from gcscreen.reports.domain.groups import Group, having
 from gcscreen.reports.domain.rates import expected_cancers
 from gcscreen.reports.presenters import charts, values
-from gcscreen.reports.presenters.dashboards.overview import cancers_tile
-from gcscreen.reports.presenters.panels import Content, Panel, Tile, defined, heading, row, tile
+from gcscreen.reports.presenters.panels import Content, Panel, Tile, heading, row, tile
 from gcscreen.reports.presenters.sheet import Sheet
 from gcscreen.reports.presenters.values import BLANK
 from gcscreen.screening.counts.dimension_labels import words_for
@@ -16,35 +15,28 @@ from scoring.evaluation import observed_over_expected
 from scoring.options import FINDINGS
 from scoring.rules.cai import MEDIUM_FROM
 from scoring.rules.registry import DEFAULT_RULE
-from scoring.rules.study import EARLY_CANCERS, EARLY_SHARE_TARGET, PUBLISHED, Observed
+from scoring.rules.study import EARLY_CANCERS, PUBLISHED, Observed
 
 _STUDY = Observed(*map(sum, zip(*PUBLISHED.values(), strict=True)))
 
 
 def content(sheet: Sheet) -> Content:
-    interval = _("Gastric cancers found elsewhere after a screening. They are never weighted.")
     early = sum(EARLY_CANCERS.values()) / _STUDY.cancers
     has_cai = DEFAULT_RULE in sheet.rules
     tiles = [
-        cancers_tile(sheet),
-        tile(sheet, who.NEEDED_TO_SCOPE, _in_study(f"{1 / _STUDY.prevalence:.0f}")),
+        tile(sheet, figures.CANCERS),
+        tile(sheet, figures.NEEDED_TO_SCOPE, _in_study(f"{1 / _STUDY.prevalence:.0f}")),
         *([_against_expected(sheet)] if has_cai else []),
-        tile(sheet, who.DETECTION_WITH_HIGH_GRADE),
-        tile(sheet, who.EARLY_SHARE, _in_study(f"{early:.1%}")),
-        tile(
-            sheet,
-            who.EARLY_OR_HIGH_GRADE,
-            _("National target: %(share)s") % {"share": f"{EARLY_SHARE_TARGET:.0%}"},
-        ),
+        tile(sheet, figures.DETECTION_RATE),
+        tile(sheet, figures.EARLY_SHARE, _in_study(f"{early:.1%}")),
+        tile(sheet, figures.EARLY_DIAGNOSIS_RATE),
         *([_share_scored_low(sheet)] if has_cai else []),
-        Tile(_("Interval cancers"), sheet.count(who.INTERVAL_CANCERS), interval),
+        tile(sheet, figures.INTERVAL_CANCERS),
     ]
     panels = [
         _yield(sheet),
-        _described(sheet, "cancers", _("Detected cancers"), who.CANCERS),
-        _described(
-            sheet, "interval_cancers", _("Interval cancers"), who.INTERVAL_CANCERS, interval
-        ),
+        _described(sheet, "cancers", figures.CANCERS),
+        _described(sheet, "interval_cancers", figures.INTERVAL_CANCERS),
         _findings(sheet),
         *([_scored_low(sheet)] if has_cai else []),
     ]
@@ -59,34 +51,34 @@ def _against_expected(sheet: Sheet) -> Tile:
     observed, expected = sheet.count(who.CANCERS & who.TIERED), expected_cancers(sheet.census.count)
     ratio = sheet.figure(observed_over_expected(int(observed.number or 0), expected), "ratio")
     parts = observed, values.Value(f"{expected:,.1f}", expected)
-    definition = _(
-        "Cancers among the scoped with a tier, over the sum of their tiers' prevalence in the "
-        "study."
-    )
-    return Tile(
-        sheet.about(DEFAULT_RULE, _("Observed / expected")), ratio._replace(parts=parts), definition
-    )
+    note = _under_cai(sheet)
+    return Tile(figures.OBSERVED_OVER_EXPECTED, ratio._replace(parts=parts), note)
+
+
+def _under_cai(sheet: Sheet) -> str:
+    return _("Only screenings that Cai 2019 scored.") if sheet.other_rules else ""
 
 
 def _share_scored_low(sheet: Sheet) -> Tile:
     """Never beside the study's share: it scoped every low-tier person, and a clinic does not."""
     note = _("Not the share missed: most low scores are never scoped.")
-    label = sheet.about(DEFAULT_RULE, who.SCORED_LOW.label)
-    return tile(sheet, who.SCORED_LOW, note)._replace(label=label)
+    return tile(sheet, figures.SCORED_LOW, f"{note} {_under_cai(sheet)}".strip())
 
 
 def _yield(sheet: Sheet) -> Panel:
     groups: list[tuple[Any, Group, Observed | None]] = [
         *((label, having(tier=tier), PUBLISHED.get(tier)) for tier, label in sheet.tiers.items()),
-        (_("No tier"), having(tier=""), None),
+        (figures.NO_TIER, having(tier=""), None),
         (_("All"), who.SCREENED, None if sheet.other_rules else _STUDY),
     ]
     rows = []
     for label, group, study in groups:
-        cancers, scoped = sheet.count(group & who.CANCERS), sheet.count(group & who.SCOPED)
+        cancers, scoped = sheet.count(group & who.CANCERS), sheet.count(group & who.WITH_FINDING)
         share = values.number(study.prevalence, "percent") if study else BLANK
         needed = values.number(1 / study.prevalence) if study else BLANK
-        here = sheet.share(cancers, scoped), sheet.share(cancers, scoped, "inverse")
+        here = [
+            sheet.share(cancers, scoped, each) for each in (figures.YIELD, figures.NEEDED_TO_SCOPE)
+        ]
         rows.append(row(label, scoped, cancers, here[0], share, here[1], needed))
     labels, tiers = charts.plain(list(sheet.tiers.values())), rows[: len(sheet.tiers)]
     traces = [
@@ -98,15 +90,14 @@ def _yield(sheet: Sheet) -> Panel:
         _("Yield by tier"),
         [
             _("Tier"),
-            _("Scoped"),
-            _("Cancers"),
-            who.YIELD.label,
+            figures.WITH_FINDING,
+            figures.CANCERS,
+            figures.YIELD,
             _("Yield in the study"),
-            who.NEEDED_TO_SCOPE.label,
+            figures.NEEDED_TO_SCOPE,
             _("Needed in the study"),
         ],
         rows,
-        defined(who.YIELD, who.NEEDED_TO_SCOPE),
         chart=charts.figure(
             traces,
             charts.NAMES | {"categoryarray": labels, "range": [-0.5, len(labels) - 0.5]},
@@ -119,8 +110,8 @@ def _yield(sheet: Sheet) -> Panel:
     )
 
 
-def _described(sheet: Sheet, name: str, title: str, cancers: Group, definition: str = "") -> Panel:
-    tiers = {**sheet.tiers, "": _("No tier")}
+def _described(sheet: Sheet, name: str, kind: figures.Indicator) -> Panel:
+    cancers, tiers = kind.numerator, {**sheet.tiers, "": figures.NO_TIER}
 
     def counts(group: Group) -> list[values.Value]:
         return [sheet.count(group), *(sheet.count(group & having(tier=tier)) for tier in tiers)]
@@ -134,22 +125,22 @@ def _described(sheet: Sheet, name: str, title: str, cancers: Group, definition: 
     early = _("Early: confined to mucosa or submucosa, whatever the nodes.")
     return Panel(
         name,
-        title,
+        kind,
         [_("Cancers"), _("All"), *tiers.values()],
         rows,
-        filter(None, [definition, early]),
+        [kind, early],
         is_wide=len(sheet.rules) > 1,
     )
 
 
 def _findings(sheet: Sheet) -> Panel:
-    scoped = sheet.count(who.SCOPED)
+    scoped = sheet.count(who.WITH_FINDING)
     groups = {label: having(finding=code) for code, label in FINDINGS.items()}
     counts = [sheet.count(group) for group in groups.values()]
     return Panel(
         "findings",
         _("Precancerous and other findings"),
-        [_("Most severe finding"), _("Screenings"), _("Share")],
+        [_("Most severe finding"), figures.SCREENINGS, _("Share")],
         [
             row(label, count, sheet.share(count, scoped))
             for label, count in zip(groups, counts, strict=True)
@@ -170,14 +161,14 @@ def _scored_low(sheet: Sheet) -> Panel:
     counts = [sheet.count(low & having(score=score)) for score in (*labels[:-1], "")]
     # The last label crowds the others, so it is drawn only when someone has it.
     end = None if counts[-1].number else -1
-    bars = charts.bars(_("Cancers"), labels[:end], counts[:end], charts.TIER_COLOURS["low"])
+    bars = charts.bars(figures.CANCERS, labels[:end], counts[:end], charts.TIER_COLOURS["low"])
     chart = charts.figure([bars], titled(_("Score"), **charts.NAMES), charts.WHOLE)
     return Panel(
         "scored_low",
         sheet.about(DEFAULT_RULE, _("The cancers that scored low")),
-        [_("Score"), _("Cancers")],
+        [_("Score"), figures.CANCERS],
         [row(*cells) for cells in zip(labels, counts, strict=True)],
-        defined(who.SCORED_LOW),
+        [figures.SCORED_LOW],
         _("The rule would not have referred these patients. Each is worth a review."),
         chart if any(count.number for count in counts) else None,
         is_folded=True,

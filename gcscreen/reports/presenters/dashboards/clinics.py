@@ -1,12 +1,13 @@
+from dataclasses import replace
 from itertools import compress
 
 from django.utils.translation import gettext as _
 
-from gcscreen.reports.domain import indicators as who
+from gcscreen.reports.domain import figures, who
 from gcscreen.reports.domain.groups import having
 from gcscreen.reports.presenters import charts
 from gcscreen.reports.presenters.dashboards import funnel_plot
-from gcscreen.reports.presenters.panels import Content, Panel, defined
+from gcscreen.reports.presenters.panels import Content, Panel
 from gcscreen.reports.presenters.sheet import Sheet, panel_name
 from scoring.development.charts import titled
 from scoring.options import ANY_TIER
@@ -26,7 +27,12 @@ def _tiers(sheet: Sheet, rule: Rule) -> Panel:
     columns = [
         sheet.clinic_names(),
         screened,
-        *map(sheet.rates_by_clinic, who.tier_shares(rule)),
+        *(
+            sheet.values_by_clinic(
+                replace(figures.TIER_SHARE, of=who.in_tier(rule, tier), among=who.in_tier(rule))
+            )
+            for tier in rule.tiers
+        ),
         sheet.counts_by_clinic(who.under(rule) & having(tier="")),
     ]
     if len(sheet.rules) > 1:
@@ -54,9 +60,9 @@ def _tiers(sheet: Sheet, rule: Rule) -> Panel:
     return Panel(
         panel_name("tiers", rule),
         sheet.about(rule, _("Risk tiers by clinic")),
-        [_("Clinic"), _("Screenings"), *map(ANY_TIER.get, rule.tiers), _("No tier")],
+        [_("Clinic"), figures.SCREENINGS, *map(ANY_TIER.get, rule.tiers), figures.NO_TIER],
         list(zip(*columns, strict=True)),
-        defined(who.tier_shares(rule)[0]),
+        [figures.TIER_SHARE],
         chart=charts.figure(
             traces,
             charts.NAMES | x,
@@ -70,34 +76,19 @@ def _tiers(sheet: Sheet, rule: Rule) -> Panel:
 
 
 def _cases(sheet: Sheet) -> Panel:
-    counted = {
-        _("Screenings"): who.SCREENED,
-        _("Referred"): who.REFERRED,
-        _("Scoped"): who.SCOPED,
-        _("Cancers"): who.CANCERS,
-        **{
-            _("Cancers: %(tier)s") % {"tier": label}: who.CANCERS & having(tier=tier)
-            for tier, label in sheet.tiers.items()
-            if len(sheet.rules) == 1
-        },
-    }
-    screened, referred, scoped, cancers, *by_tier = map(sheet.counts_by_clinic, counted.values())
-    headings = list(counted)
-    yields = [sheet.share(*pair) for pair in zip(cancers, scoped, strict=True)]
-    columns = [
-        screened,
-        referred,
-        sheet.rates_by_clinic(who.UPTAKE),
-        scoped,
-        cancers,
-        *by_tier,
-        yields,
+    shown = [
+        figures.SCREENINGS,
+        figures.REFERRED,
+        figures.SCOPED,
+        sheet.uptake,
+        figures.NOT_SCOPED,
+        figures.CANCERS,
+        figures.YIELD,
     ]
     return Panel(
         "cases",
         _("Referrals and detected cases by clinic"),
-        [_("Clinic"), *headings[:2], who.UPTAKE.label, *headings[2:], who.YIELD.label],
-        list(zip(sheet.clinic_names(), *columns, strict=True)),
-        defined(who.UPTAKE, who.YIELD),
+        [_("Clinic"), *shown],
+        list(zip(sheet.clinic_names(), *map(sheet.values_by_clinic, shown), strict=True)),
         is_wide=True,
     )

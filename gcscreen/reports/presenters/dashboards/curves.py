@@ -5,7 +5,7 @@ from functools import cache
 
 from django.utils.translation import gettext as _
 
-from gcscreen.reports.domain import indicators as who
+from gcscreen.reports.domain import figures, who
 from gcscreen.reports.domain.groups import having
 from gcscreen.reports.presenters import charts, values
 from gcscreen.reports.presenters.panels import Panel, row
@@ -53,7 +53,7 @@ def roc_panel(
     return Panel(
         name,
         title,
-        [_("Curve"), _("Positive from"), _("Sensitivity"), _("Specificity")],
+        [_("Curve"), _("Positive from"), figures.SENSITIVITY, figures.SPECIFICITY],
         rows,
         [_("Sensitivity and specificity at each cut-off, corrected for who was scoped.")],
         chart=charts.figure(traces, x, y, shapes=[diagonal(1)]) if traces else None,
@@ -99,7 +99,7 @@ def calibration_plot(sheet: Sheet, fit: Calibration) -> Panel:
     return Panel(
         "calibration",
         _("Calibration"),
-        [_("Tier"), _("Scoped"), _("Prevalence in the study"), _("Prevalence here")],
+        [_("Tier"), _("Final findings used"), _("Prevalence in the study"), _("Prevalence here")],
         rows,
         [_("A point for each tier. On the diagonal, the study's prevalence holds here too.")],
         chart=chart if highest else None,

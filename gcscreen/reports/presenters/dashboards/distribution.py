@@ -1,15 +1,16 @@
 """Tiers and scores, beside the study's."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from django.utils.translation import gettext as _
 
-from gcscreen.reports.domain import indicators as who
+from gcscreen.reports.domain import figures, who
 from gcscreen.reports.domain.groups import having, known
 from gcscreen.reports.presenters import charts, values
-from gcscreen.reports.presenters.panels import Panel, defined, row
+from gcscreen.reports.presenters.panels import Panel, row
 from gcscreen.reports.presenters.sheet import Sheet, panel_name
-from gcscreen.reports.presenters.values import BLANK
+from gcscreen.reports.presenters.values import BLANK, Value
 from gcscreen.reports.queries.performance import result_dimension
 from scoring.development.charts import titled
 from scoring.options import ANY_TIER
@@ -32,22 +33,24 @@ def _tiers(sheet: Sheet, rule: Rule) -> Panel:
     groups[_("Outside the rule")] = who.OUTSIDE_RULE & who.under(rule)
     counts = [sheet.count(group) for group in groups.values()]
     shares = [sheet.share(count, tiered) for count in counts[: len(labels)]]
-    columns = {_("Screenings"): counts, _("Share here"): [*shares, BLANK, BLANK]}
+    columns: dict[Any, list[Value]] = {
+        figures.SCREENINGS: counts,
+        figures.TIER_SHARE: [*shares, BLANK, BLANK],
+    }
     colours = [charts.TIER_COLOURS[tier] for tier in rule.tiers]
     traces = [charts.bars(_("Here"), labels, shares, colours)]
     if rule is DEFAULT_RULE:
         study = [values.number(tier.people / STUDY_SIZE, "percent") for tier in PUBLISHED.values()]
         columns[_("Share in the study")] = [*study, BLANK, BLANK]
         traces.append(charts.study_marks(_("Study"), labels, study))
-    for label, outcome in {_("Scoped"): who.SCOPED, _("Cancers"): who.CANCERS}.items():
-        columns[label] = [sheet.count(group & outcome) for group in groups.values()]
+    for each in (figures.SCOPED, figures.CANCERS):
+        columns[each] = [sheet.value(each.within(group)) for group in groups.values()]
     return Panel(
         panel_name("tiers", rule),
         sheet.about(rule, _("Risk tiers")),
         [_("Tier"), *columns],
         [row(*cells) for cells in zip(groups, *columns.values(), strict=True)],
         [
-            *defined(who.tier_shares(rule)[0]),
             _("Tier undetermined: a missing result or answer leaves the score in two tiers."),
             _(
                 "Outside the rule: alarm symptoms, or not in the population that the study "
@@ -67,7 +70,7 @@ def _scores(sheet: Sheet, rule: PointsRule) -> Panel:
     exact = sheet.count(tiered & known(dimension))
     counts = [sheet.count(tiered & having(**{dimension: str(score)})) for score in scale]
     shares = [sheet.share(count, exact) for count in counts]
-    columns = {_("Screenings"): counts, _("Share here"): shares}
+    columns: dict[Any, list[Value]] = {figures.SCREENINGS: counts, _("Share here"): shares}
     colours = [charts.TIER_COLOURS[rule.model.tier_of(score)] for score in scale]
     traces = [charts.bars(_("Here"), scale, shares, colours)]
     definition = _("Screenings with a tier and one exact score.")

@@ -6,7 +6,7 @@ from operator import and_
 import numpy as np
 from django.utils.translation import gettext as _
 
-from gcscreen.reports.domain import indicators as who
+from gcscreen.reports.domain import figures, who
 from gcscreen.reports.domain.groups import having, known
 from gcscreen.reports.presenters import values
 from gcscreen.reports.presenters.dashboards.validation import caveats
@@ -32,9 +32,9 @@ _NOBODY = Withheld(Reason.NO_DENOMINATOR)
 def content(sheet: Sheet) -> Content:
     columns = [
         _("Factor"),
-        _("With a tier"),
-        _("Scoped"),
-        _("Cancers"),
+        figures.WITH_TIER,
+        figures.WITH_FINDING,
+        figures.CANCERS,
         _("Prevalence here"),
         _("Prevalence in the study"),
     ]
@@ -84,7 +84,9 @@ def _rows(
     factor = _FACTOR[dimension]
     for place, (level, study) in enumerate(zip(_LEVELS[dimension], FACTORS[factor], strict=True)):
         group = who.TIERED & having(**{dimension: level})
-        counts = [sheet.count(group & each) for each in (who.SCREENED, who.SCOPED, who.CANCERS)]
+        counts = [
+            sheet.count(group & each) for each in (who.SCREENED, who.WITH_FINDING, who.CANCERS)
+        ]
         cells = [
             sheet.figure(prevalence.get(level, _NOBODY)),
             values.number(study.prevalence, "percent"),

@@ -4,6 +4,7 @@ import numpy as np
 from django.utils.translation import gettext as _
 from plotly import graph_objects as go
 
+from gcscreen.reports.domain import figures
 from gcscreen.reports.presenters import charts
 from gcscreen.reports.presenters.values import Value
 from scoring.development.charts import Chart, titled
@@ -59,5 +60,5 @@ def funnel_chart(
             )
         )
     top = 1.15 * max(1.5 * centre, centre * limits.high[-1], *heights)
-    y = titled(_("Observed / expected"), range=[-0.04 * top, top])
-    return charts.figure(traces, titled(_("Expected cancers")), y)
+    y = titled(str(figures.OBSERVED_OVER_EXPECTED), range=[-0.04 * top, top])
+    return charts.figure(traces, titled(str(figures.EXPECTED)), y)

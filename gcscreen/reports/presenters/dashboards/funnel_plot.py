@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from django.utils.translation import gettext as _
 
-from gcscreen.reports.domain import indicators as who
+from gcscreen.reports.domain import figures, who
 from gcscreen.reports.domain.rates import expected_cancers
 from gcscreen.reports.presenters.dashboards.funnel_chart import ALARM, funnel_chart
 from gcscreen.reports.presenters.panels import Panel
@@ -37,14 +37,13 @@ def panel(sheet: Sheet) -> Panel:
         sheet.about(DEFAULT_RULE, _("Cancers found against cancers expected")),
         [
             _("Clinic"),
-            _("Scoped, with a tier"),
-            _("Cancers"),
-            _("Expected"),
-            _("Observed / expected"),
+            _("Final findings with a tier"),
+            _("Cancers with a tier"),
+            figures.EXPECTED,
+            figures.OBSERVED_OVER_EXPECTED,
         ],
         list(zip(names, scoped, cancers, shown, ratios, strict=True)),
         [
-            _("Expected: the sum, over those scoped, of their tier's prevalence in the study."),
             _(
                 "The limits are exact Poisson limits around the ratio of all the chosen clinics "
                 "together, or around 1 for fewer than three. By chance alone, 1 clinic in 20 lies "

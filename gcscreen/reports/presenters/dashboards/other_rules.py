@@ -5,7 +5,7 @@ from functools import wraps
 
 from django.utils.translation import gettext as _
 
-from gcscreen.reports.domain import indicators as who
+from gcscreen.reports.domain import who
 from gcscreen.reports.presenters.panels import Content
 from gcscreen.reports.presenters.sheet import Sheet
 from scoring.rules.registry import DEFAULT_RULE

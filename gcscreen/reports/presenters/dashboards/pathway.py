@@ -1,15 +1,14 @@
 """The stages from screening to treatment, and why people stop at each."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any
 
 from django.utils.translation import gettext as _
 
-from gcscreen.reports.domain import indicators as who
+from gcscreen.reports.domain import figures, who
 from gcscreen.reports.domain.groups import Group, having
 from gcscreen.reports.presenters import charts
-from gcscreen.reports.presenters.panels import Panel, defined, heading, row
+from gcscreen.reports.presenters.panels import Panel, heading, row
 from gcscreen.reports.presenters.sheet import Sheet
 from gcscreen.reports.presenters.values import BLANK
 from gcscreen.screening.counts.dimensions import DIMENSIONS
@@ -18,28 +17,22 @@ from scoring.options import RECOMMENDATIONS
 
 
 def funnel(sheet: Sheet) -> Panel:
-    stages = {
-        _("Screened"): who.SCREENED,
-        _("Referred"): who.REFERRED,
-        _("Scoped"): who.ATTENDED,
-        _("With a final finding"): who.SCOPED,
-        _("Cancer or high grade"): who.DIAGNOSED,
-        _("Treated"): who.TREATED,
-    }
-    counts = [sheet.count(group) for group in stages.values()]
-    shares = [BLANK, *(sheet.share(after, before) for before, after in pairwise(counts))]
+    stages = [
+        figures.SCREENINGS,
+        figures.REFERRED,
+        figures.SCOPED,
+        figures.WITH_FINDING,
+        figures.DIAGNOSED,
+        figures.TREATED,
+    ]
+    counts = list(map(sheet.value, stages))
     return Panel(
         "funnel",
         _("From screening to treatment"),
-        [_("Stage"), _("Screenings"), _("Of the stage before")],
-        [row(*cells) for cells in zip(stages, counts, shares, strict=True)],
-        [
-            _(
-                "Referred: a clinician referred them, they were scoped, or gastroscopy is "
-                "recommended and no clinician has decided otherwise."
-            )
-        ],
-        chart=charts.rows_of_bars(list(stages), counts),
+        [_("Stage"), figures.SCREENINGS],
+        [row(*cells) for cells in zip(stages, counts, strict=True)],
+        stages,
+        chart=charts.rows_of_bars(stages, counts),
     )
 
 
@@ -59,13 +52,13 @@ def losses(sheet: Sheet) -> Panel:
     return Panel(
         "losses",
         _("Who went no further, and why"),
-        [_("Reason"), _("Screenings"), _("Share")],
+        [_("Reason"), figures.SCREENINGS, _("Share")],
         rows,
         [_("Each reason is where the screening stands today, so some of these are still waiting.")],
     )
 
 
-def _losses() -> Iterator[tuple[str, Group, list[tuple[Any, Group]]]]:
+def _losses() -> Iterator[tuple[Any, Group, list[tuple[Any, Group]]]]:
     by_step = [
         *((labels.REASONS[reason], having(reason=reason)) for reason in DIMENSIONS["reason"][1:]),
         *((label, having(reason="", step=step)) for step, label in labels.STEPS.items()),
@@ -77,25 +70,20 @@ def _losses() -> Iterator[tuple[str, Group, list[tuple[Any, Group]]]]:
         (_("A clinician overrode the recommendation"), who.RECOMMENDED),
     ]
     yield _("Not referred"), having(referred="no"), unreferred
-    yield _("Referred, not scoped"), who.REFERRED & who.NOT_SCOPED, by_step
+    yield figures.NOT_SCOPED, who.NOT_SCOPED, by_step
     yield _("Scoped, with no final finding yet"), having(outcome="pending"), by_step
     yield _("Diagnosed, not treated"), who.DIAGNOSED & having(treated="no"), by_step
 
 
 def recommendations(sheet: Sheet) -> Panel:
     groups = {label: having(recommendation=code) for code, label in RECOMMENDATIONS.items()}
+    shown = figures.SCREENINGS, figures.REFERRED, sheet.uptake
     return Panel(
         "recommendations",
         _("Recommendations and referrals"),
-        [_("Recommendation"), _("Screenings"), _("Referred"), who.UPTAKE.label],
+        [_("Recommendation"), *shown],
         [
-            row(
-                label,
-                sheet.count(group),
-                sheet.count(group & who.REFERRED),
-                sheet.rate(who.UPTAKE.within(group)),
-            )
+            row(label, *(sheet.value(each.within(group)) for each in shown))
             for label, group in groups.items()
         ],
-        defined(who.UPTAKE),
     )

@@ -3,8 +3,8 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from gcscreen.clinics.access import Can
-from gcscreen.reports.domain import indicators as who
-from gcscreen.reports.presenters.panels import Content, Panel, Tile, defined, tile
+from gcscreen.reports.domain import figures
+from gcscreen.reports.presenters.panels import Content, Panel, tile
 from gcscreen.reports.presenters.sheet import Sheet
 from gcscreen.reports.presenters.values import Value
 from gcscreen.reports.queries import drift
@@ -13,14 +13,16 @@ from gcscreen.screening.counts.dimensions import MARKER_LIMITS
 from scoring.fields import FIELDS
 from scoring.rules.study_tables import MEDIANS
 
-_RATES = (who.MISSING_RESULTS, who.SAFETY_NOT_ASKED)
+_SHOWN = (
+    figures.MISSING_RESULTS,
+    figures.SAFETY_NOT_ASKED,
+    figures.OVERDUE_PATHOLOGY,
+    figures.HP_POSITIVE,
+)
 
 
 def content(sheet: Sheet) -> Content:
-    overdue = _(
-        "Scoped more than %(days)d days ago, with the report or histology still to enter."
-    ) % {"days": who.PATHOLOGY_OVERDUE_DAYS}
-    names, screened = sheet.clinic_names(), sheet.counts_by_clinic(who.SCREENED)
+    names = sheet.clinic_names()
     medians, references, warnings = [], [], []
     for marker in MARKER_LIMITS:
         levels = drift.levels(sheet.census, marker)
@@ -47,10 +49,7 @@ def content(sheet: Sheet) -> Content:
             warnings.append(warning % {"marker": label, "clinics": ", ".join(drifted)})
     columns: dict[object, list[Value]] = {
         _("Clinic"): names,
-        _("Screenings"): screened,
-        **{rate.label: sheet.rates_by_clinic(rate) for rate in _RATES},
-        _("Overdue pathology"): sheet.counts_by_clinic(who.OVERDUE_PATHOLOGY),
-        who.HP_POSITIVE.label: sheet.rates_by_clinic(who.HP_POSITIVE),
+        **{each: sheet.values_by_clinic(each) for each in (figures.SCREENINGS, *_SHOWN)},
         **{_heading(marker): column for marker, column in zip(MARKER_LIMITS, medians, strict=True)},
     }
     drift_rule = _(
@@ -64,16 +63,11 @@ def content(sheet: Sheet) -> Content:
         _("Data quality by clinic"),
         list(columns),
         list(zip(*columns.values(), strict=True)),
-        [*defined(*_RATES, who.HP_POSITIVE), overdue, drift_rule],
+        [drift_rule],
         _("Usual medians: %(medians)s.") % {"medians": "; ".join(references)},
         is_wide=True,
     )
-    tiles = [
-        *(tile(sheet, rate) for rate in _RATES),
-        Tile(_("Overdue pathology"), sheet.count(who.OVERDUE_PATHOLOGY), overdue),
-        tile(sheet, who.HP_POSITIVE),
-    ]
-    return Content(tiles, [panel], warnings)
+    return Content([tile(sheet, each) for each in _SHOWN], [panel], warnings)
 
 
 def _of_all_clinics(sheet: Sheet, marker: str) -> float | None:

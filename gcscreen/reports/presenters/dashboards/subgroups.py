@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext as _
 
-from gcscreen.reports.domain import indicators as who
+from gcscreen.reports.domain import figures, who
 from gcscreen.reports.domain.groups import Group, having, known
 from gcscreen.reports.presenters.dashboards import curves
 from gcscreen.reports.presenters.dashboards.validation import caveats, in_study
@@ -55,12 +55,12 @@ def _subgroups(sheet: Sheet) -> Panel:
         _("The rule in subgroups"),
         [
             _("Subgroup"),
-            _("With a tier"),
-            _("Scoped"),
-            _("Cancers"),
-            _("AUC"),
-            _("Sensitivity"),
-            _("Specificity"),
+            figures.WITH_TIER,
+            figures.WITH_FINDING,
+            figures.CANCERS,
+            figures.AUC,
+            figures.SENSITIVITY,
+            figures.SPECIFICITY,
         ],
         rows,
         [
@@ -79,7 +79,7 @@ def _subgroups(sheet: Sheet) -> Panel:
 def _figures(sheet: Sheet, among: Group, kind: Group) -> list[Value]:
     accuracy, tiered = outcomes(sheet.census, among, kind=kind).accuracy(), among & who.TIERED
     return [
-        *map(sheet.count, (tiered, tiered & who.SCOPED, tiered & who.CANCERS & kind)),
+        *map(sheet.count, (tiered, tiered & who.WITH_FINDING, tiered & who.CANCERS & kind)),
         sheet.figure(scored(sheet.census, among, kind).auc(), "decimal"),
         sheet.figure(accuracy["sensitivity"]),
         sheet.figure(accuracy["specificity"]),
@@ -91,7 +91,7 @@ def _comparators(
 ) -> list[Panel]:
     census, rows, drawn = sheet.census, [], {}
     title, roc_title = titles
-    printed = {key: Estimate(*figures) for key, figures in COMPARATOR_AUCS.items()} | {
+    printed = {key: Estimate(*each) for key, each in COMPARATOR_AUCS.items()} | {
         "score": in_study()[1]["auc"]
     }
     for dimension, model in {"score": CAI, **models}.items():
@@ -104,12 +104,12 @@ def _comparators(
         rows.append(row(_(model.name), sheet.figure(people.auc(dimension), "decimal"), test, study))
         drawn[_(model.name)] = curves.curve_of(people, dimension)
     note = _(
-        "The same %(count)s screenings for every model, out of %(total)s; %(scoped)s were scoped "
-        "and %(cancers)s had cancer."
+        "The same %(count)s screenings for every model, out of %(total)s; %(scoped)s had a final "
+        "finding and %(cancers)s had cancer."
     ) % {
         "count": sheet.count(compared).text,
         "total": sheet.count(who.SCREENED).text,
-        "scoped": sheet.count(compared & who.SCOPED).text,
+        "scoped": sheet.count(compared & who.WITH_FINDING).text,
         "cancers": sheet.count(compared & who.CANCERS).text,
     }
     table = Panel(

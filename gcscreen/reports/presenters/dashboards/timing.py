@@ -3,7 +3,7 @@
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
-from gcscreen.reports.domain import indicators as who
+from gcscreen.reports.domain import figures, who
 from gcscreen.reports.domain.groups import Group, having, known
 from gcscreen.reports.domain.periods import first_day, last_day
 from gcscreen.reports.presenters import charts
@@ -18,12 +18,8 @@ TREND_MONTHS = 36
 
 
 def trend(sheet: Sheet) -> Panel:
-    groups = {
-        _("Screened"): who.SCREENED,
-        _("Referred"): who.REFERRED,
-        _("Scoped"): who.ATTENDED,
-        _("Cancers"): who.CANCERS,
-    }
+    shown = figures.SCREENINGS, figures.REFERRED, figures.SCOPED, figures.CANCERS
+    groups = {each: each.numerator for each in shown}
     counts = [sheet.census.by_month(group) for group in groups.values()]
     latest = max(counts[0], default=-1)
     earliest = min(counts[0], default=0)
@@ -97,7 +93,10 @@ def _waits(
     del words[""]
     columns: list[list[Value]] = [
         [
-            sheet.rate(who.Indicator("", "", having(**{dimension: band}), group & known(dimension)))
+            sheet.rate(
+                sheet.count(group & having(**{dimension: band})),
+                sheet.count(group & known(dimension)),
+            )
             for band in words
         ]
         for group in groups.values()

@@ -4,9 +4,9 @@ from functools import cache
 
 from django.utils.translation import gettext as _
 
-from gcscreen.reports.domain import indicators as who
+from gcscreen.reports.domain import figures, who
+from gcscreen.reports.domain.figures import Unit
 from gcscreen.reports.domain.groups import having, known
-from gcscreen.reports.domain.indicators import Unit
 from gcscreen.reports.presenters import values
 from gcscreen.reports.presenters.dashboards import curves, other_rules, verified
 from gcscreen.reports.presenters.dashboards.distribution import left_out
@@ -29,6 +29,13 @@ from scoring.rules.cai import MEDIUM_FROM
 from scoring.rules.registry import DEFAULT_RULE
 from scoring.rules.rule import Rule
 from scoring.rules.study import DERIVATION, VALIDATION
+
+_HEADLINES = {
+    "auc": figures.AUC,
+    "sensitivity": figures.SENSITIVITY,
+    "specificity": figures.SPECIFICITY,
+    "ppv": figures.PPV,
+}
 
 
 def content(sheet: Sheet) -> Content:
@@ -63,20 +70,18 @@ def _beside_the_study(sheet: Sheet) -> Content:
         return Content()
     tiered, exact = outcomes(sheet.census), scored(sheet.census)
     area, fit = exact.auc(), calibration(tiered.counts, tiered.published_risks)
-    figures = {"auc": area, **tiered.accuracy()}
-    definitions = _definitions()
+    found = {"auc": area, **tiered.accuracy()}
     tiles = [
         Tile(
-            measure_name(name),
-            sheet.figure(figures[name], unit_of(name)),
-            definitions[name],
+            indicator,
+            sheet.figure(found[name], indicator.unit),
             _("In the study's validation: %(figure)s")
             % {"figure": sheet.figure(in_study()[1][name], unit_of(name)).text},
         )
-        for name in ("auc", "sensitivity", "specificity", "ppv")
+        for name, indicator in _HEADLINES.items()
     ]
     panels = [
-        _performance(sheet, figures, area, fit, exact),
+        _performance(sheet, found, area, fit, exact),
         curves.roc(sheet, exact),
         curves.calibration_plot(sheet, fit),
         curves.net_benefit(sheet, tiered),
@@ -110,27 +115,15 @@ def in_study() -> list[dict[str, Figure]]:
     return [{"auc": cohort.auc(), **cohort.accuracy()} for cohort in cohorts]
 
 
-def _definitions() -> dict[str, str]:
-    return {
-        "auc": _(
-            "The chance that a person with cancer scores higher than one without, with DeLong's "
-            "interval."
-        ),
-        "sensitivity": _("The share of all cancers that are in the medium or high tier."),
-        "specificity": _("The share of people without cancer who are in the low tier."),
-        "ppv": _("The share of the medium and high tiers who have cancer."),
-    }
-
-
 def _performance(
     sheet: Sheet,
-    figures: dict[str, Figure],
+    found: dict[str, Figure],
     area: Auc | Withheld,
     fit: Calibration,
     exact: Outcomes,
 ) -> Panel:
     drawn = bootstrap(exact.counts, exact.numbers("score"), MEDIUM_FROM, exact.published_risks)
-    here = figures | {name: getattr(fit, name) for name in study_tables.FIT}
+    here = found | {name: getattr(fit, name) for name in study_tables.FIT}
     rows = []
     for name, figure in here.items():
         study = study_tables.FIT.get(name) or [cohort[name] for cohort in in_study()]
@@ -142,12 +135,12 @@ def _performance(
     rows.append(row(_("Hosmer-Lemeshow p"), sheet.p(fit.hosmer_lemeshow), BLANK, *printed))
     rows.insert(1, row(_("p for the difference from the AUC here"), BLANK, BLANK, *tests))
     note = _(
-        "Accuracy uses %(count)s screenings with a tier, of which %(scoped)s were scoped; "
+        "Accuracy uses %(count)s screenings with a tier, of which %(scoped)s have a final finding; "
         "%(others)s without a tier, and %(apart)s with an oesophageal or already counted cancer, "
         "are left out."
     ) % {
         "count": sheet.count(who.TIERED).text,
-        "scoped": sheet.count(who.TIERED & who.SCOPED).text,
+        "scoped": sheet.count(who.TIERED & who.WITH_FINDING).text,
         "others": sheet.count(who.under(DEFAULT_RULE) & having(tier="")).text,
         "apart": sheet.count(who.TIERED & who.SET_APART).text,
     }
@@ -164,7 +157,7 @@ def _performance(
         rows,
         [
             _("The test is positive at a score of %(score)d or more.") % {"score": MEDIUM_FROM},
-            *(f"{measure_name(name)}: {text}" for name, text in _definitions().items()),
+            *_HEADLINES.values(),
             # xgettext:no-python-format
             _("The bootstrap gives the mean and the middle 95% of its samples, on exact scores."),
             _(

@@ -2,8 +2,9 @@
 
 from django.utils.translation import gettext as _
 
-from gcscreen.reports.domain import indicators as who
+from gcscreen.reports.domain import figures, who
 from gcscreen.reports.domain.groups import Group, having
+from gcscreen.reports.domain.rates import estimate
 from gcscreen.reports.presenters import values
 from gcscreen.reports.presenters.panels import Panel, heading, row
 from gcscreen.reports.presenters.sheet import Sheet, panel_name
@@ -18,7 +19,7 @@ def by_tiers(sheet: Sheet, rule: Rule) -> Panel:
     rows = []
     for tier in rule.tiers:
         label, group = ANY_TIER[tier], who.in_tier(rule, tier)
-        scoped = sheet.rate(who.Indicator("", "", who.SCOPED, group))
+        scoped = sheet.rate(sheet.count(group & who.WITH_FINDING), sheet.count(group))
         rows.append(
             row(
                 label,
@@ -30,7 +31,7 @@ def by_tiers(sheet: Sheet, rule: Rule) -> Panel:
     return Panel(
         panel_name("verification", rule),
         sheet.about(rule, _("Who was scoped")),
-        [_("Tier"), _("Scoped"), _("Cancers"), _("Interval cancers")],
+        [_("Tier"), _("Share with a final finding"), figures.CANCERS, figures.INTERVAL_CANCERS],
         rows,
         [
             _(
@@ -43,7 +44,7 @@ def by_tiers(sheet: Sheet, rule: Rule) -> Panel:
 
 def by_score(sheet: Sheet) -> Panel:
     def cells(group: Group, *cohorts: tuple[int, int]) -> list[Value]:
-        scoped, cancers = sheet.count(group & who.SCOPED), sheet.count(group & who.CANCERS)
+        scoped, cancers = sheet.count(group & who.WITH_FINDING), sheet.count(group & who.CANCERS)
         study = [
             values.number(ill / people, "percent")._replace(
                 parts=(values.number(ill), values.number(people))
@@ -52,7 +53,9 @@ def by_score(sheet: Sheet) -> Panel:
             else BLANK
             for people, ill in cohorts
         ]
-        return [sheet.count(group), scoped, cancers, sheet.share(cancers, scoped), *study]
+        # As in the paper, even a score that few people have gets its share.
+        share = sheet.figure(estimate(int(cancers.number or 0), int(scoped.number or 0)))
+        return [sheet.count(group), scoped, cancers, share, *study]
 
     rows, validated = [], by_tier(VALIDATION)
     for tier, label in TIERS.items():
@@ -65,16 +68,15 @@ def by_score(sheet: Sheet) -> Panel:
         _("Cancers by score (the paper's Table 4)"),
         [
             _("Score"),
-            _("Screenings"),
-            _("Scoped"),
-            _("Cancers"),
-            who.YIELD.label,
+            figures.SCREENINGS,
+            figures.WITH_FINDING,
+            figures.CANCERS,
+            figures.YIELD,
             _("Study: derivation"),
             _("Study: validation"),
         ],
         rows,
         [
-            who.YIELD.definition,
             _("A tier's row includes screenings whose score is a range within it."),
         ],
         is_wide=True,

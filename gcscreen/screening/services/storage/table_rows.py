@@ -127,14 +127,15 @@ def _screening_rows(
     holder = min(cancers)[1] if cancers and not patient.elsewhere.counts_cancer else None
     course = course_of(patient, played)
     for (screening, state), step in zip(played, steps(patient, played, months), strict=True):
-        profile, referred_on = counted(screening, state, step, screening.id == holder)
+        started = course if course and course.screening is screening else None
+        profile, referred_on = counted(screening, state, step, screening.id == holder, started)
         if screening.stored:
             movements.add(screening.id, clinic_id, *screening.stored, -1)
         movements.add(screening.id, clinic_id, screening.date, profile, +1)
         result, is_open = screening.assessment, step.name != "closed"
         h_pylori: tuple[str | None, ...] = (None, None, None)
-        if course and course.screening is screening:
-            h_pylori = course.step.value, _text(course.due), course.reason
+        if started:
+            h_pylori = started.step.value, _text(started.due), started.reason
         yield (
             screening.id, patient.id, clinic_id, screening.date.isoformat(),
             screening.inputs.get("specimen_id", "").upper() or None, int(screening.inputs["age"]),

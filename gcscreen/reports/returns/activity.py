@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import Count, F, Q, QuerySet
 from django.db.models.lookups import GreaterThan
 
-from gcscreen.reports.domain import indicators as who
+from gcscreen.reports.domain import who
 from gcscreen.reports.queries.census import Census
 from gcscreen.screening.counts.endoscopy import FOUND, Mark
 from gcscreen.screening.models import Examination

@@ -64,6 +64,7 @@ INSTALLED_APPS = [
     "gcscreen.laboratory",
     "gcscreen.research",
     "gcscreen.followup",
+    "gcscreen.appointments",
     "gcscreen.exchange",
     "gcscreen.reports",
     "gcscreen.api",

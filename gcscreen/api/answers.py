@@ -1,6 +1,6 @@
 """What the calls answer."""
 
-from datetime import date
+from datetime import date, time
 from typing import Literal
 
 from pydantic import BaseModel
@@ -88,6 +88,7 @@ class Summary(BaseModel):
     score_max: int | None
     step: str
     due: date | None
+    appointment_time: time | None
 
 
 class Page(BaseModel):
@@ -100,6 +101,7 @@ class Detail(Assessed):
     values: dict[str, str | list[str]]
     step: str
     due: date | None
+    appointment_time: time | None
     referred_on: date | None
     comparators: list[Comparator]
     national_plan: bool | None

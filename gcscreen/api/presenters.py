@@ -93,6 +93,7 @@ def details(screenings: Iterable[Opened]) -> list[answers.Detail]:
             values=_values(patient, screening),
             step=row.step,
             due=row.due,
+            appointment_time=row.due_time,
             referred_on=row.referred_on,
             comparators=comparators(screening.rule, screening.facts, local),
             national_plan=offer(screening.inputs, screening.facts).is_offered,

@@ -1,5 +1,6 @@
 """The record is the statements, and the entries that people made. All else follows from them."""
 
+from datetime import time
 from typing import Any
 
 from django.db import models
@@ -95,6 +96,11 @@ class Screening(models.Model):
             where_known("screening_referred", "referred_on", "date", "clinic", "profile"),
             where_known("screening_h_pylori", "hp_step", "clinic", "hp_due", "hp_reason"),
         ]
+
+    @property
+    def due_time(self) -> time | None:
+        """The time of the appointment on the day that is `due`."""
+        return self.appointment_time if self.step == "booked" else None
 
 
 class Examination(models.Model):

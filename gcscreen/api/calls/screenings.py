@@ -42,6 +42,7 @@ def list_screenings(request: Call, filters: Query[Filters]) -> HttpResponse:
     summaries = [
         Summary(
             **{name: getattr(row, name) for name in same},
+            appointment_time=row.due_time,
             patient_id=row.patient.code,
             screening_date=row.date,
             rule_code=value_in(row.profile, "rule"),

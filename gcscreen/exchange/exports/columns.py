@@ -50,6 +50,11 @@ def _decided(subject: Subject) -> str | None:
     return None if decision is None else "yes" if decision.refer else "no"
 
 
+def _due_time(subject: Subject) -> str | None:
+    booking = subject.state.booking if subject.step.name == "booked" else None
+    return f"{booking.time:%H:%M}" if booking and booking.time else None
+
+
 _COUNT, _YES_NO = Number(0, 1000), Choice(options.YES_NO)
 # Worked out from the record, so an import passes over them.
 # fmt: off
@@ -84,6 +89,7 @@ DERIVED = {
                        lambda s: s.h_pylori and s.h_pylori.step),
     "hp_step_reason": Derived(_("Reason for the H. pylori step"), Choice(HP_REASONS),
                               lambda s: s.h_pylori and s.h_pylori.reason),
+    "appointment_time": Derived(_("Time of the appointment, at the unit"), Text(), _due_time),
 }
 # fmt: on
 _OTHERS: Mapping[str, tuple[Any, Kind]] = {
@@ -106,7 +112,7 @@ def columns(identified: bool) -> dict[str, tuple[Any, Kind]]:
         **{name: (label, kind) for name, (label, kind, _value) in DERIVED.items()},
         **_OTHERS,
     }
-    left_out = {"pseudonym"} if identified else {"history", *IDENTIFYING}
+    left_out = {"pseudonym"} if identified else {"history", "appointment_time", *IDENTIFYING}
     return {name: column for name, column in every.items() if name not in left_out}
 
 

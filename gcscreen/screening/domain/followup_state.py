@@ -252,7 +252,7 @@ class FollowupState:
 
     def tell(self) -> None:
         self.is_result_untold = self.is_appointment_untold = False
-        self.told = self.decision and Result(self.decision.refer, self.acted_on)
+        self.told = Result(self.decision.refer, self.acted_on) if self.decision else None
 
     def unbook(self, on: date, is_known: bool = False) -> None:
         """The referral stays open. `is_known` says that the patient knows."""

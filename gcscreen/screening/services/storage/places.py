@@ -46,7 +46,8 @@ def give_up_taken(patients: list[PatientRecord], replacing: Collection[int] = ()
     claims = list(_claims([patient for patient in patients if _has_used_a_diary(patient)]))
     if not claims:
         return
-    stored = set(_held(Screening.objects.filter(id__in=[each.screening.id for each in claims])))
+    ids = [each.screening.id for each in claims if each.screening.id]
+    stored = set(_held(Screening.objects.filter(id__in=ids)))
     new = [each for each in claims if (each.screening.id, each.place) not in stored]
     if not new:
         return

@@ -1,0 +1,1 @@
+"""An endoscopy unit's diary: its sessions, and booking patients into their places."""

@@ -12,6 +12,7 @@ from gcscreen.screening.domain.pathway import Step, may_contact, play, steps
 from gcscreen.screening.domain.patient_record import Entry, PatientRecord, ScreeningRecord
 from gcscreen.screening.domain.promises import news_for, standing_booking
 from gcscreen.screening.domain.surveillance import Months, outlook
+from gcscreen.screening.domain.tubes import tubes_of
 from gcscreen.screening.queries.worklists import unmatched_rows
 from scoring.problems import Problem
 from scoring.rules.assessment import FOR_GASTROSCOPY
@@ -79,7 +80,8 @@ class FollowUp:
     @property
     def is_routine(self) -> bool:
         is_undecided = self.step.name == "decision" and not self.state.is_changed
-        return is_undecided and self.screening.assessment.is_routine and not self.unmatched_ids
+        is_whole = not (self.unmatched_ids or tubes_of(self.screening).unsettled)
+        return is_undecided and self.screening.assessment.is_routine and is_whole
 
     @cached_property
     def unmatched_ids(self) -> list[int]:

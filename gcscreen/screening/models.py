@@ -10,7 +10,9 @@ from django.db.models.functions import Coalesce
 from gcscreen.clinics.models import Clinic, Staff
 from gcscreen.core.indexes import where_known
 from gcscreen.patients.models import Patient
+from gcscreen.screening.domain.entries.tubes import Rejection
 from gcscreen.screening.domain.phone_answers import combined
+from gcscreen.screening.domain.tubes import TubeStatus
 from scoring.rules.assessment import is_alarming
 
 _UNINDEXED: dict[str, Any] = {
@@ -51,6 +53,8 @@ class Screening(models.Model):
     hp_step = models.CharField(max_length=20, null=True)
     hp_due = models.DateField(null=True)
     hp_reason = models.CharField(max_length=20, null=True)
+    # A tube that is outstanding, or else the latest if it gave no result.
+    tube = models.CharField(max_length=10, choices=TubeStatus, null=True)
     locality = models.CharField(max_length=100, null=True)  # The patient's.
     # An appointment that stands, or was kept or missed. Only one from a diary has a room.
     appointment = models.DateField(null=True)
@@ -95,6 +99,7 @@ class Screening(models.Model):
             where_known("screening_repeats", "person_id", "date", "clinic", "profile"),
             where_known("screening_referred", "referred_on", "date", "clinic", "profile"),
             where_known("screening_h_pylori", "hp_step", "clinic", "hp_due", "hp_reason"),
+            where_known("screening_by_tube", "tube", "clinic"),
         ]
 
     @property
@@ -128,6 +133,43 @@ class Examination(models.Model):
             models.Index(fields=["clinic", "date", "patient", "marks"], name="examination_by_date"),
             where_known("examination_cases", "found", "clinic", "date", "treated_on"),
         ]
+
+
+class Tube(models.Model):
+    """An index of the tubes that were ever awaited. Written only through `store`."""
+
+    id = models.BigIntegerField(primary_key=True)  # That of the entry which first told of it.
+    patient = models.ForeignKey(Patient, models.PROTECT, related_name="+", db_constraint=False)
+    screening = models.ForeignKey(Screening, related_name="+", **_UNINDEXED)
+    clinic = models.ForeignKey(Clinic, related_name="+", **_UNINDEXED)
+    number = models.CharField(max_length=64)  # In upper case.
+    status = models.CharField(max_length=10, choices=TubeStatus)
+    drawn_on = models.DateField()
+    sent_on = models.DateField(null=True)
+    shipment = models.IntegerField(null=True)
+    received_on = models.DateField(null=True)
+    rejection = models.CharField(max_length=20, choices=Rejection, null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["number"], name="tube_by_number"),
+            models.Index(fields=["status", "clinic", "drawn_on"], name="tube_by_status"),
+            where_known("tube_by_shipment", "shipment"),
+        ]
+
+
+class LabelSheet(models.Model):
+    """Labels that were printed before any blood was drawn."""
+
+    clinic = models.ForeignKey(Clinic, models.SET_NULL, null=True, related_name="+")
+    at = models.DateTimeField(auto_now_add=True)
+
+
+class SpecimenNumber(models.Model):
+    """A number that the site has given, and so never gives again. It names nobody."""
+
+    number = models.CharField(max_length=12, primary_key=True)
+    sheet = models.ForeignKey(LabelSheet, models.PROTECT, null=True, related_name="numbers")
 
 
 class Statement(models.Model):

@@ -15,6 +15,7 @@ from gcscreen.screening.domain.followup_state import FollowupState
 from gcscreen.screening.domain.h_pylori import HP_REASONS, Course
 from gcscreen.screening.domain.pathway import Step
 from gcscreen.screening.domain.patient_record import ScreeningRecord
+from gcscreen.screening.domain.tubes import tubes_of
 from scoring import options
 from scoring.fields import FIELDS, IDENTIFYING, KIT
 from scoring.kinds import Choice, Choices, Day, Kind, Number, Result, Text
@@ -31,7 +32,8 @@ class Subject(NamedTuple):
     @property
     def routine(self) -> str:
         by_the_rule = self.screening.assessment.routine
-        return "no" if by_the_rule and self.has_unmatched_row else by_the_rule
+        is_doubted = by_the_rule and (self.has_unmatched_row or tubes_of(self.screening).unsettled)
+        return "no" if is_doubted else by_the_rule
 
 
 class Derived(NamedTuple):

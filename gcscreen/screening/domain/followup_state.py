@@ -14,6 +14,7 @@ from gcscreen.screening.domain.exams import Exam
 from gcscreen.screening.domain.patient_record import Entry, ScreeningRecord
 from scoring.fields import Values
 from scoring.rules.assessment import ALARM_SYMPTOMS, OUTSIDE_THE_RULE
+from scoring.rules.blood import has_blood
 from scoring.rules.choices import ticked
 from scoring.rules.findings import CANCERS, GASTRIC_NEOPLASIA, most_severe
 
@@ -235,6 +236,11 @@ class FollowupState:
         if origin.import_id:
             return self._screened_on
         return timezone.localdate(origin.at, timezone.get_default_timezone())
+
+    def miss_blood(self) -> None:
+        """A tube has failed. Whoever accepted a low result without it must look again."""
+        if self.decision and not self.decision.refer and self.assessed and not self.exams:
+            self.is_doubted |= not has_blood(self.assessed.inputs)
 
     def acknowledge(self) -> None:
         """A clinician has seen the present assessment."""

@@ -7,6 +7,7 @@ from gcscreen.screening.domain.entries.decisions import Plan
 from gcscreen.screening.domain.followup_state import FollowupState
 from gcscreen.screening.domain.patient_record import PatientRecord, ScreeningRecord
 from gcscreen.screening.domain.surveillance import Months, Played, outlook
+from gcscreen.screening.domain.tubes import FAILED, TubeRecord, TubeStatus, tubes_of
 from scoring.rules import blood
 from scoring.rules.assessment import RECOMMENDATIONS
 from scoring.rules.findings import NEOPLASIA
@@ -78,6 +79,12 @@ def priority(screening: ScreeningRecord, state: FollowupState, step: Step) -> in
     return RECOMMENDATIONS.index(screening.assessment.recommendation) or RECOMMENDATIONS.index(
         "refer"
     )
+
+
+def status_at(step: Step, tube: TubeRecord) -> TubeStatus:
+    """Nobody awaits a result after an error, a withdrawal or a death."""
+    has_ended = step.name == "closed" and step.reason in ("in_error", "withdrawn", "died")
+    return TubeStatus.CANCELLED if has_ended and tube.is_outstanding else tube.status
 
 
 def _ended(patient: PatientRecord, played: Played, index: int, step: Step) -> str:
@@ -161,4 +168,6 @@ def _incomplete(screening: ScreeningRecord) -> Step:
     wait = timedelta(blood.ACID_SUPPRESSANT_DAYS)
     due = screening.date + wait if "acid_suppressant" in spoilers else None
     is_repeat = blood.has_blood(screening.inputs) and (spoilers or screening.has_whole_panel)
+    if tube := tubes_of(screening).unsettled:
+        is_repeat = tube.status in FAILED or (is_repeat and not tube.is_outstanding)
     return Step("repeat_blood" if is_repeat else "blood", screening.date, due)

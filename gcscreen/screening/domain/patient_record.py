@@ -12,6 +12,7 @@ from gcscreen.screening.domain.entries.base import Content
 from gcscreen.screening.domain.entries.links import NOWHERE, Elsewhere
 from gcscreen.screening.domain.entries.moves import Joined
 from gcscreen.screening.domain.entries.person import Consent, Erasure, FurtherId, Merge
+from gcscreen.screening.domain.tubes import tubes_of
 from scoring.fields import FIELDS, Values
 from scoring.rules.assessment import Assessment, assess
 from scoring.rules.facts import facts_of
@@ -116,10 +117,15 @@ class ScreeningRecord:
 
     @property
     def specimen_ids(self) -> list[str]:
-        """Its own, and those of screenings that it was joined with."""
-        joined = self.entries.of_kind(Joined) if len(self.entries) > 1 else ()
-        every = (self.inputs, *(each.not_used for each in joined))
-        return [each["specimen_id"] for each in every if "specimen_id" in each]
+        """Its own, those of screenings that it was joined with, and those of earlier tubes."""
+        own = [self.inputs["specimen_id"]] if "specimen_id" in self.inputs else []
+        if len(self.entries) == 1:
+            return own
+        joined = (each.not_used.get("specimen_id") for each in self.entries.of_kind(Joined))
+        earlier = (
+            tube.number for tube in tubes_of(self) if not tube.is_struck_out and tube.is_tracked
+        )
+        return [*own, *filter(None, joined), *earlier]
 
     def assess(self, inputs: Values, origin: Origin, rule: Rule | None = None) -> None:
         """Score these inputs, by default with the rule that scored the last ones."""

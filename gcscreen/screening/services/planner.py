@@ -18,6 +18,7 @@ from gcscreen.screening.services.matching.patient_index import PatientIndex
 from gcscreen.screening.services.matching.same_person import contradictions
 from gcscreen.screening.services.matching.stale_values import to_withdraw
 from gcscreen.screening.services.matching.which_screening import joinable, match
+from gcscreen.screening.services.matching.which_tube import awaits, from_its_tube
 from scoring.fields import FIELDS, Values
 from scoring.problems import Problem
 
@@ -127,6 +128,7 @@ class Planner:
         elif any(map(change.values.get, ONLY_GROW)):
             change = added_to(screening, change)
         if screening:
+            change = change if said.withdrawn else from_its_tube(screening, change)
             _check_not_by_specimen_alone(screening, said, change.values)
             self._check_earlier_rows(screening, statement)
         before, earlier = _size(patient), screening and screening.assessment
@@ -209,6 +211,7 @@ def _check_not_by_specimen_alone(screening: ScreeningRecord, said: Change, value
     if (
         not is_named
         and differing(screening.inputs, values).keys() & RESULTS & screening.inputs.keys()
+        and not awaits(screening, said.values.get("specimen_id", ""))
     ):
         raise Unmatched(Hold.SPECIMEN_ALONE, "specimen_id")
 

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from gcscreen.clinics.access import Can
 from gcscreen.screening.domain.codes import Cause
+from gcscreen.screening.domain.tubes import tubes_of
 from gcscreen.screening.forms.corrections import BloodForm, CorrectionForm, EditForm, RepeatForm
 from gcscreen.screening.services.changes import Change
 from gcscreen.screening.services.storage import store
@@ -102,7 +103,9 @@ class RepeatBlood(EnterBlood):
     cause = Cause.REPEAT_SAMPLE
 
     def get_initial(self) -> dict[str, Any]:
-        spent = {*blood.set_aside(self.screening.inputs), *blood.SPOILED_BY, "specimen_id"}
+        spent, tube = blood.set_aside(self.screening.inputs), tubes_of(self.screening).current
+        if not (tube and tube.is_outstanding):
+            spent |= {*blood.SPOILED_BY, "specimen_id"}
         return {name: value for name, value in self.stored.items() if name not in spent}
 
     def values(self, form: EditForm) -> Values:

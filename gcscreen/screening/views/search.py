@@ -12,7 +12,7 @@ from gcscreen.clinics.models import Clinic
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.patients.models import Patient
 from gcscreen.patients.queries.search import by_birth_date, by_ending, by_identifier, by_name
-from gcscreen.screening.models import FurtherId, Screening
+from gcscreen.screening.models import FurtherId, Screening, Tube
 from gcscreen.screening.presenters.table import table_rows
 from gcscreen.screening.queries.listing import PAGE_SIZE
 
@@ -58,7 +58,8 @@ def _find(query: str, clinic_ids: list[int]) -> tuple[list[int], list[int]]:
     holders = Screening.objects.filter(specimen_id=query.upper()).values_list(
         "clinic_id", "patient_id"
     )
+    tubes = Tube.objects.filter(number=query.upper()).values_list("clinic_id", "patient_id")
     exact = [id for scope in scopes for id in by_identifier(query, scope)]
-    exact += [id for clinic, id in (*further, *holders) if clinic in clinic_ids]
+    exact += [id for clinic, id in (*further, *holders, *tubes) if clinic in clinic_ids]
     finders = product((by_birth_date, by_ending, by_name), scopes)
     return exact, [id for find, scope in finders for id in find(query, scope, PAGE_SIZE + 1)]

@@ -12,6 +12,7 @@ from gcscreen.screening.domain.entries import (  # noqa: F401
     links,
     moves,
     person,
+    tubes,
 )
 from gcscreen.screening.domain.entries.base import Content, declared_kinds
 

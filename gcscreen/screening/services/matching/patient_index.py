@@ -9,9 +9,10 @@ from gcscreen.patients.models import Patient
 from gcscreen.screening.domain.field_groups import answers_in
 from gcscreen.screening.domain.holds import Hold, Unmatched
 from gcscreen.screening.domain.patient_record import PatientRecord, ScreeningRecord
-from gcscreen.screening.models import FurtherId, Screening
+from gcscreen.screening.models import FurtherId, Screening, Tube
 from gcscreen.screening.services.changes import Change
 from gcscreen.screening.services.matching.which_screening import is_near, is_result, joinable
+from gcscreen.screening.services.matching.which_tube import likeliest
 from scoring.fields import Values
 from scoring.problems import Problem
 from scoring.resident_id import has_its_shape, long_form
@@ -95,9 +96,10 @@ def _by_specimen_alone(
 ) -> PatientRecord:
     if not is_result(change):
         raise Problem(_("Give the patient ID or a resident ID."), "patient_id")
-    if len(set(holders.values())) != 1:
+    patients = {holders[screening] for screening in likeliest(holders, change)}
+    if len(patients) != 1:
         raise Unmatched(Hold.UNKNOWN_SPECIMEN)
-    return next(iter(holders.values()))
+    return patients.pop()
 
 
 def concerned(changes: Sequence[Change]) -> set[int]:
@@ -115,6 +117,7 @@ def concerned(changes: Sequence[Change]) -> set[int]:
     found |= _holders(Patient, "national_id_key", numbers, "id", "merged_into")
     specimens = named("specimen_id")
     found |= _holders(Screening, "specimen_id", specimens, "patient_id")
+    found |= _holders(Tube, "number", specimens, "patient_id")
     further = {(clinic_id, FurtherId.of_specimen(text)) for clinic_id, text in specimens}
     found |= _holders(FurtherId, "key", further, "patient_id")
     if outright := {change.screening_id for change in changes if change.screening_id}:
@@ -136,7 +139,7 @@ def ids_in_use(keys: set[Key]) -> set[Key]:
 
 
 def _holders(
-    model: type[Patient | Screening | FurtherId], column: str, keys: set[Key], *owners: str
+    model: type[Patient | Screening | FurtherId | Tube], column: str, keys: set[Key], *owners: str
 ) -> set[int]:
     # Asked for the clinic too, SQLite may walk through all of that clinic's rows.
     rows = model.objects.filter(**{f"{column}__in": {text for _clinic, text in keys}})

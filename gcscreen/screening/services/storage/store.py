@@ -140,7 +140,13 @@ def replace(
     screenings = models.Screening.objects.filter(patient__in=patient_ids)
     for id, clinic_id, day, profile in screenings.values_list("id", "clinic", "date", "profile"):
         leaving.add(id, clinic_id, day, profile, -1)
-    for model in (models.Entry, models.FurtherId, models.Examination, models.Screening):
+    for model in (
+        models.Entry,
+        models.FurtherId,
+        models.Examination,
+        models.Tube,
+        models.Screening,
+    ):
         model.objects.filter(patient__in=patient_ids).delete()
     Patient.objects.filter(id__in=set(patient_ids) - {each.id for each in patients}).delete()
     for patient in patients:

@@ -21,11 +21,13 @@ from gcscreen.screening.domain.entries.base import Content
 from gcscreen.screening.domain.entries.decisions import Referral
 from gcscreen.screening.domain.entries.moves import Joined
 from gcscreen.screening.domain.entries.person import FurtherId
+from gcscreen.screening.domain.entries.tubes import Rejected
 from gcscreen.screening.domain.h_pylori import course_of
-from gcscreen.screening.domain.pathway import play, priority, steps
-from gcscreen.screening.domain.patient_record import Entry, PatientRecord
+from gcscreen.screening.domain.pathway import Step, play, priority, status_at, steps
+from gcscreen.screening.domain.patient_record import Entry, PatientRecord, ScreeningRecord
 from gcscreen.screening.domain.promises import news_for, standing_booking
 from gcscreen.screening.domain.surveillance import Months, Played
+from gcscreen.screening.domain.tubes import TubeRecord, tubes_of
 from scoring.resident_id import OLD_LENGTH, has_its_shape, long_form
 
 # Field name: column.
@@ -39,13 +41,17 @@ _SCREENING = (
     "id", "patient_id", "clinic_id", "date", "specimen_id", "age", "recommendation", "tier",
     "score_min", "score_max", "routine", "priority", "step", "since", "due", "next_call", "changed",
     "unit_id", "referred_on", "profile", "hp_step", "hp_due", "hp_reason", "person_id",
-    "locality", "appointment", "appointment_time", "room", "to_tell",
+    "locality", "appointment", "appointment_time", "room", "to_tell", "tube",
 )  # fmt: skip
 _EXAMINATION = (
     "id", "patient_id", "unit_id", "date", "endoscopist", "marks", "clinic_id", "screening_id",
     "found", "treated_on",
 )  # fmt: skip
 _PROFILE = _SCREENING.index("profile")
+_TUBE = (
+    "id", "patient_id", "screening_id", "clinic_id", "number", "status", "drawn_on", "sent_on",
+    "shipment", "received_on", "rejection",
+)  # fmt: skip
 _ENTRY = (
     "id", "patient_id", "screening_id", "position", "kind", "data", "note", "cause", "stamps", "at",
     "user_id", "import_id", "statement_id",
@@ -79,14 +85,18 @@ def _patient_row(patient: PatientRecord) -> tuple:
 
 
 def screenings(records: list[PatientRecord], movements: tally.Movements) -> list[Rows]:
-    """With their gastroscopies. It also notes how each one moves in the counts."""
-    months, rows, exams = recall_months(), list[tuple](), list[tuple]()
+    """With their gastroscopies and tubes. It also notes how each one moves in the counts."""
+    months, rows, exams, tubes = recall_months(), list[tuple](), list[tuple](), list[tuple]()
     for patient in records:
         played = play(patient)
-        own = list(_screening_rows(patient, played, months, movements))
+        own = list(_screening_rows(patient, played, months, movements, tubes))
         rows += own
         exams += _examination_rows(patient, played, [row[_PROFILE] for row in own])
-    return [Rows(models.Screening, _SCREENING, rows), Rows(models.Examination, _EXAMINATION, exams)]
+    return [
+        Rows(models.Screening, _SCREENING, rows),
+        Rows(models.Examination, _EXAMINATION, exams),
+        Rows(models.Tube, _TUBE, tubes),
+    ]
 
 
 def _examination_rows(
@@ -114,7 +124,11 @@ def _examination_rows(
 
 
 def _screening_rows(
-    patient: PatientRecord, played: Played, months: Months, movements: tally.Movements
+    patient: PatientRecord,
+    played: Played,
+    months: Months,
+    movements: tally.Movements,
+    tube_rows: list[tuple],
 ) -> Iterator[tuple]:
     clinic_id = patient.clinic.pk
     cancers = [
@@ -136,17 +150,34 @@ def _screening_rows(
         h_pylori: tuple[str | None, ...] = (None, None, None)
         if started:
             h_pylori = started.step.value, _text(started.due), started.reason
+        unsettled = None
+        if tubes := tubes_of(screening):
+            tube_rows += (_tube_row(patient, screening, step, t) for t in tubes if t.is_tracked)
+            unsettled = tubes.unsettled
         yield (
             screening.id, patient.id, clinic_id, screening.date.isoformat(),
             screening.inputs.get("specimen_id", "").upper() or None, int(screening.inputs["age"]),
             result.recommendation, result.tier, result.score_min, result.score_max,
-            result.is_routine and not state.is_changed,
+            result.is_routine and not state.is_changed and not unsettled,
             priority(screening, state, step), step.name, _text(step.since),
             _text(step.due), _text(step.next_call), state.is_changed and is_open, state.unit_id,
             _text(referred_on), profile, *h_pylori, person_id, patient.details.get("locality"),
             *_appointment(standing_booking(patient, state, step)),
             news_for(patient, played, state, step),
+            unsettled and status_at(step, unsettled).value,
         )  # fmt: skip
+
+
+def _tube_row(
+    patient: PatientRecord, screening: ScreeningRecord, step: Step, tube: TubeRecord
+) -> tuple:
+    sent, received, ended = tube.sent, tube.received, tube.ended
+    return (
+        tube.entry and tube.entry.id, patient.id, screening.id, patient.clinic.pk,
+        "" if tube.is_struck_out else tube.number, status_at(step, tube).value,
+        _text(tube.drawn_on), sent and _text(sent.on), sent and sent.shipment,
+        received and _text(received.on), ended.reason.value if type(ended) is Rejected else None,
+    )  # fmt: skip
 
 
 def _appointment(booking: Referral | None) -> tuple:

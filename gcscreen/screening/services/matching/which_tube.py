@@ -1,0 +1,68 @@
+"""Which tube a result is from, and whether it may be scored without a person's word."""
+
+from collections.abc import Collection
+
+from gcscreen.screening.domain.holds import Hold, Unmatched
+from gcscreen.screening.domain.patient_record import ScreeningRecord
+from gcscreen.screening.domain.tubes import TubeStatus, tubes_of
+from gcscreen.screening.services.changes import Change
+from gcscreen.screening.services.matching.past_values import has_had
+from scoring.fields import Values
+from scoring.rules.blood import BLOOD_JOINS_WITHIN_DAYS, MARKERS, has_blood
+
+
+def from_its_tube(screening: ScreeningRecord, change: Change) -> Change:
+    """Results are scored with the answers given for their own tube. Raises Unmatched."""
+    values = change.values
+    if len(screening.entries) == 1 or change.is_edit or change.is_whole or not has_blood(values):
+        return change
+    tubes = tubes_of(screening)
+    if not any(tube.is_tracked for tube in tubes) or is_repeat(screening, values):
+        return change
+    named, current = tubes.numbered(values.get("specimen_id", "")), tubes.current
+    tube = named or (None if "specimen_id" in values else current)
+    # A result that names no tube of ours could be from any that was drawn.
+    possible = [named] if named else tubes
+    is_mixed = current and any(
+        each.conditions != current.conditions and (current.was_drawn_later or not each.is_reported)
+        for each in possible
+    )
+    if change.by_hand:
+        return change.but(values=named.conditions | values) if named and is_mixed else change
+    if tube and tube.status is TubeStatus.REJECTED:
+        raise Unmatched(Hold.REJECTED_TUBE, "specimen_id")
+    if tube and tube.ended and not tube.is_reported:
+        raise Unmatched(Hold.GIVEN_UP_TUBE, "specimen_id")
+    if is_mixed:
+        raise Unmatched(Hold.OTHER_TUBE, "specimen_id")
+    return change
+
+
+def is_repeat(screening: ScreeningRecord, values: Values) -> bool:
+    """Whether the screening has had all of these results before."""
+    results = [name for name in MARKERS if name in values]
+    return bool(results) and all(has_had(screening, name, values[name]) for name in results)
+
+
+def awaits(screening: ScreeningRecord, number: str) -> bool:
+    tube = tubes_of(screening).numbered(number)
+    return bool(tube and tube.is_outstanding)
+
+
+def likeliest(holders: Collection[ScreeningRecord], change: Change) -> list[ScreeningRecord]:
+    """Of screenings whose tubes share a number, those that a result could be for.
+
+    A laboratory may start its numbers again each year. The newest tube takes the result only if
+    the others are old and none of them is outstanding.
+    """
+    values, number = change.values, change.values.get("specimen_id", "")
+    if len(holders) < 2 or change.corrects or not has_blood(values):
+        return list(holders)
+    *older, newest = sorted(holders, key=lambda each: each.date)
+    if (newest.date - older[-1].date).days <= BLOOD_JOINS_WITHIN_DAYS:
+        return list(holders)
+    if repeated := [each for each in holders if is_repeat(each, values)]:
+        # One result may be the same by chance.
+        return repeated if len(values.keys() & MARKERS) > 1 else list(holders)
+    is_alone = awaits(newest, number) and not any(awaits(each, number) for each in older)
+    return [newest] if is_alone else list(holders)

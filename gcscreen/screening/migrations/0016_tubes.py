@@ -8,7 +8,7 @@ class Migration(migrations.Migration):
     dependencies = [
         ("clinics", "0006_targets_and_features"),
         ("patients", "0005_register"),
-        ("screening", "0013_locality"),
+        ("screening", "0015_activity"),
     ]
 
     operations = [

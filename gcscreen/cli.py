@@ -1,3 +1,4 @@
+import gc
 import io
 import os
 import sys
@@ -9,7 +10,10 @@ def main() -> None:
     """Run a command, as `gcscreen NAME` or `python manage.py NAME`."""
     if sys.argv[1:2] == ["demo"]:
         os.environ["DJANGO_SETTINGS_MODULE"] = "gcscreen.demo.settings"
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "gcscreen.settings")
+    settings = "scoring_settings" if sys.argv[1:2] == ["score"] else "settings"
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", f"gcscreen.{settings}")
+    # Python's default looks for cycles every 700 objects, which slows the start and all long work.
+    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8")

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from scoring.problems import Problem
 from scoring.reading import days, numbers, units
-from scoring.reading.text import in_every_language, is_missing, tidy
+from scoring.reading.text import in_every_language, is_missing, is_plain_number, tidy
 from scoring.reading.words import other_forms, spellings_of, word
 from scoring.rules.blood import HIGHEST_VALUE
 from scoring.rules.choices import ticked
@@ -72,7 +72,7 @@ class Remarks(Text):
 
 class Identifier(Text):
     def parse(self, text: str) -> str:
-        text = super().parse(unicodedata.normalize("NFKC", text))
+        text = Text.parse(self, unicodedata.normalize("NFKC", text))
         if "+" in text and _DAMAGED_ID.fullmatch(text):
             raise Problem(_("This ID was damaged by a spreadsheet. Format the column as text."))
         return text
@@ -94,6 +94,8 @@ class Choice(Kind):
     def code_of(self, text: str) -> str | None:
         if text in self.options:
             return text
+        if is_plain_number(text):
+            return self.codes.get(text)
         if code := self._spelt(text):
             return code
         # An answer said twice, as in 阴性(-), must agree with itself.

@@ -24,7 +24,9 @@ def inputs_of(record: Values) -> Values:
 
 def with_resident_id(record: Values) -> Values:
     """Check a Chinese resident ID, and fill in the birth date and sex that it holds."""
-    number = resident_id.long_form(record.get("national_id", ""))
+    if "national_id" not in record:
+        return record
+    number = resident_id.long_form(record["national_id"])
     if resident_id.is_one_digit_out(number):
         message = _("A resident ID has 18 characters, and this has %(count)d.")
         raise Problem(message % {"count": len(number)}, "national_id")

@@ -18,7 +18,7 @@ _LIKE_ONE = re.compile(f"{_PROVINCE}|[0-9]{{5,7}}(?:19|20)[0-9]{{2}}{_DAY}")
 def long_form(national_id: str) -> str:
     """Without spaces, and with an old 15-digit number as the 18 digits that replaced it."""
     number = national_id.replace(" ", "").upper()
-    if _OLD_FORM.fullmatch(number):
+    if len(number) == OLD_LENGTH and _OLD_FORM.fullmatch(number):
         digits = f"{number[:6]}19{number[6:]}"
         return digits + ric.calc_check_digit(digits + "0")
     return number
@@ -39,7 +39,7 @@ def birth_date_in(number: str) -> date | None:
     """None if it fails its check. The county is not checked: the library's list lacks some."""
     try:
         is_sound = has_its_shape(number) and ric.calc_check_digit(number) == number[-1]
-        return ric.get_birth_date(number) if is_sound else None
+        return date.fromisoformat(number[6:14]) if is_sound else None
     except ValueError:
         return None
 

@@ -1,7 +1,7 @@
 """A column's reader, which works out each distinct cell once."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 
 from django.utils.translation import gettext as _
@@ -21,10 +21,12 @@ from scoring.reading.text import NOT_CALCULATED, is_ditto, is_error, is_missing,
 
 # A cell's text, or its text and the unit from another column.
 Cell = str | tuple[str, str]
-Pairs = tuple[tuple[str, str], ...]
+# A field's name and its value, then those of any other field. Most cells give one pair, or none.
+Pairs = tuple[str, ...]
 Cells = Callable[[], Collection[str]]
 REMEMBERED_CELLS = 50_000
 _FEW = 1_000
+_PLAIN_ID = re.compile("[A-Za-z0-9]*[0-9][Xx]?")
 # More than a plain name, ID or number, and so worth searching for a warning.
 _ANNOTATED = re.compile(r"[(（,，;；:：]|[^\0-~] | [-/] ")
 _PLACES = ("locality", "address")
@@ -54,8 +56,12 @@ class Column(dict[Cell, Pairs]):
             self.clear()
         text, unit = (cell, "") if isinstance(cell, str) else cell
         values = self._checked(unguard(text), unit) if text.strip() else {}
-        pairs = self[cell] = tuple(values.items())
+        pairs = self[cell] = sum(values.items(), ())
         return pairs
+
+    def pairs(self, cell: Cell) -> Iterator[tuple[str, str]]:
+        found = self[cell]
+        return zip(found[::2], found[1::2], strict=True)
 
     def _checked(self, text: str, unit: str) -> Values:
         if text[-1].isdigit() and text[0].isalnum() and ":" not in text:
@@ -139,8 +145,8 @@ class TextColumn(Column):
 
     def __missing__(self, cell: Cell) -> Pairs:
         # An ID such as 00123 needs none of the checks and, among many, is not worth remembering.
-        if len(self) > _FEW and isinstance(cell, str) and cell[-1:].isdigit() and cell.isalnum():
-            return ((self.target, self.kind.parse(cell)),)
+        if len(self) > _FEW and isinstance(cell, str) and _PLAIN_ID.fullmatch(cell):
+            return self.target, self.kind.parse(cell)
         return super().__missing__(cell)
 
     def read(self, text: str, unit: str) -> Values:

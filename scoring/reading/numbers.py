@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from scoring.problems import Problem
-from scoring.reading.text import tidy
+from scoring.reading.text import is_plain_number, tidy
 
 _BEFORE = {"<=": "<=", "=<": "<=", ">=": ">=", "=>": ">=", "<": "<", ">": ">", "=": ""}
 _BEFORE |= {"小于": "<", "低于": "<", "大于": ">", "高于": ">", "less than": "<", "more than": ">"}
@@ -30,6 +30,8 @@ class Printed(NamedTuple):
 
 @lru_cache(maxsize=16)
 def printed(tidied: str) -> Printed:
+    if is_plain_number(tidied):
+        return Printed("", Decimal(tidied), "")
     match = _PRINTED.fullmatch(tidied) if len(tidied) <= LONGEST else None
     if not match:
         raise Problem(_("Not a number."))

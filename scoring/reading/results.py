@@ -8,7 +8,7 @@ from scoring.options import ANTIBODY
 from scoring.problems import Problem
 from scoring.reading import numbers, questions, units
 from scoring.reading.markers import HP_ANTIBODY
-from scoring.reading.text import is_missing, tidy
+from scoring.reading.text import is_missing, is_plain_number, tidy
 from scoring.rules.blood import is_placeholder
 
 _TITRE_UNITS = {HP_ANTIBODY: "", "hp_igg": "EIU", "hp_igg_other": units.OTHER_TITRE}
@@ -53,7 +53,8 @@ def _antibody(text: str, unit: str, usual_unit: str, is_real: bool) -> Values:
     if is_missing(text):
         return {}
     record = {}
-    titre = _TITRE.search(text) if len(text) <= numbers.LONGEST else None
+    may_say_more = len(text) <= numbers.LONGEST and not is_plain_number(text)
+    titre = _TITRE.search(text) if may_say_more else None
     if titre and (status := _STATUS.code_of(text.replace(titre[0], "", 1).strip(" ,;"))):
         record["hp_status"], text = status, titre[0].strip()
     bound, number, own_unit = numbers.printed(text)

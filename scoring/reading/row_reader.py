@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from functools import cached_property, partial
-from itertools import chain, islice, zip_longest
-from operator import getitem, itemgetter
+from itertools import islice, zip_longest
+from operator import itemgetter
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -78,11 +79,12 @@ class RowReader:
     def read(self, number: int, cells: list[str]) -> Row:
         if self._is_plain and len(cells) == self._width:
             try:
-                found = map(getitem, self.columns.values(), self._picked(cells))
-                pairs = list(chain.from_iterable(found))
+                found = map(dict.__getitem__, self.columns.values(), self._picked(cells))
+                pairs: list[Any] = list(filter(None, found))
                 if len(record := dict(pairs)) < len(pairs):
                     add(record := {}, pairs)
-            except Problem:
+            except ValueError:
+                # A cell has a problem, or gives more than one pair.
                 return self._read_each_cell(number, cells)
             return Row(number, record)
         return self._read_each_cell(number, cells)
@@ -97,7 +99,7 @@ class RowReader:
         reads = [(column, self._cell(cells, at)) for at, column in self.columns.items()]
         for column, cell in reads + (self.tests.reads(cells) if self.tests else []):
             try:
-                add(record, column[cell])
+                add(record, column.pairs(cell))
             except Problem as problem:
                 text, name = cell if isinstance(cell, str) else cell[0], column.header.name
                 said = f"{name} “{text[:SHOWN_CHARACTERS]}”: {self._noted(problem, name)}"

@@ -1,19 +1,39 @@
 """The columns that `score` writes for a row."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from functools import lru_cache
+from operator import attrgetter
+from typing import NamedTuple
 
-from scoring.fields import Values
+from scoring.fields import CARRIED, FIELDS, KIT, Values, names_in
 from scoring.records import inputs_of
 from scoring.rules.assessment import assess
+from scoring.rules.comparators import LI
 from scoring.rules.facts import facts_of
+from scoring.rules.likeness import Likeness
 from scoring.rules.model import Facts, Model, Span
 from scoring.rules.rule import Rule
 from scoring.wording import CAUTIONS, detail_of
 
 RESULT_COLUMNS = ("score_min", "score_max", "tier", "recommendation")
+_result = attrgetter(*RESULT_COLUMNS)
 # A person's group under a model, or what each of its terms adds.
 Standing = str | tuple[Span, ...]
+# No rule reads these. A new field tells people apart until it is named here, which is only slower.
+_NOT_SCORED = {*names_in("patient", "finding", "h_pylori")} - {"sex"} | {
+    "clinic", "screening_date", "consent", "specimen_id", "remark", "smoked_food", "barbecue_food",
+    "overnight_leftovers", "red_meat", "white_meat", "green_vegetables", "fresh_fruit", "height",
+    "weight", "alcohol_days_per_week", "alcohol_kind", "urea_antibody",
+}  # fmt: skip
+_REMEMBERED = 100_000
+
+
+class Scored(NamedTuple):
+    # In the order of the scorer's columns.
+    values: tuple[object, ...]
+    routine: str
+    cautions: tuple[str, ...]
+    notes: str
 
 
 class Scorer:
@@ -23,16 +43,30 @@ class Scorer:
         # People fall into few combinations of groups and points.
         self._columns_for = lru_cache(maxsize=16384)(self._work_out)
         self.columns = [*RESULT_COLUMNS, *self._compared(facts_of({}))]
+        scored = (FIELDS | KIT | CARRIED).keys() - _NOT_SCORED
+        self._key = Likeness(scored, [rule.model, LI, *models.values()]).key
+        self._known: dict[Hashable, Scored] = {}
 
-    def score(self, record: Values) -> tuple[dict[str, object], list[str]]:
-        """The columns' values, and the cautions. Raises Problem."""
+    def score(self, record: Values) -> Scored:
+        """People whom no rule can tell apart are scored once. Raises Problem."""
         inputs = inputs_of(record)
+        if not (scored := self._known.get(key := self._key(inputs))):
+            if len(self._known) >= _REMEMBERED:
+                self._known.clear()
+            scored = self._known[key] = self.score_afresh(inputs)
+        elif "remark" in inputs:
+            scored = scored._replace(notes=self._notes(scored.cautions, inputs))
+        return scored
+
+    def score_afresh(self, inputs: Values) -> Scored:
         facts = facts_of(inputs)
         assessment = assess(self.rule, inputs, facts)
-        values = {name: getattr(assessment, name) for name in RESULT_COLUMNS}
-        values["routine"] = assessment.routine
-        notes = [self.cautions[code] + detail_of(code, inputs) for code in assessment.cautions]
-        return values | self._compared(facts), notes
+        values = (*_result(assessment), *self._compared(facts).values())
+        cautions = tuple(assessment.cautions)
+        return Scored(values, assessment.routine, cautions, self._notes(cautions, inputs))
+
+    def _notes(self, cautions: tuple[str, ...], inputs: Values) -> str:
+        return " ".join([self.cautions[code] + detail_of(code, inputs) for code in cautions])
 
     def _compared(self, facts: Facts) -> dict[str, object]:
         return self._columns_for(*[_standing(model, facts) for model in self.models.values()])

@@ -28,10 +28,13 @@ _DITTOS = re.compile(
     rf"[- ]*([{DITTO}\"“”″々]|''|′′)[- ]*|同[上前]?\.?|ditto|do\.|idem|(same )?as above|same"
 )
 _ERROR = re.compile(r"#(?!n/a)[a-z_/0]+[!?]|#{3,}|err:\d{3}")
+is_plain_number = re.compile(r"[0-9]{1,9}(\.[0-9]{1,30})?").fullmatch
 
 
 def tidy(text: str) -> str:
     """Half-width, lower-case and in simplified characters, with single spaces and plain signs."""
+    if is_plain_number(text):
+        return text
     text = unicodedata.normalize("NFKC", text).translate(_SUBSTITUTES)
     return " ".join((text if text.isascii() else _simplifier().convert(text)).lower().split())
 

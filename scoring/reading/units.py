@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 
 from django.utils.translation import gettext as _
 
@@ -28,6 +29,7 @@ _LIKE_A_UNIT = re.compile(r"mol|\bper\b|升|(?<![a-z])[md] ?l(?![a-z])|/ ?l\b|%"
 _FACTORS = {("pg/mL", "pmol/L"): G17_PMOL_PER_PG}
 
 
+@lru_cache(maxsize=1024)
 def unit_of(text: str) -> str:
     """The usual spelling of a unit, blank for none; an unknown unit comes back as it was."""
     text = tidy(text).strip("{}").replace(" / ", "/")
@@ -43,6 +45,7 @@ def is_known(text: str) -> bool:
     return unit_of(text) in _SPELLINGS
 
 
+@lru_cache(maxsize=1024)
 def agreed(*stated: str) -> str:
     """The one unit that a cell, its header and its unit column state between them."""
     found = {unit_of(text) for text in stated if text} - {""}

@@ -25,8 +25,6 @@ from scoring.rules.choices import ticked
 from scoring.tables import Table
 
 _SHOWN_CHARACTERS = 100
-# No total or title has one of these.
-_OF_A_PERSON = frozenset({"sex", "birth_date"})
 
 
 class Walk:
@@ -73,7 +71,8 @@ class Walk:
                 both = zip_longest(cells, above[: len(cells)], fillvalue="")
                 cells = [upper if is_ditto(cell) else cell for cell, upper in both]
                 row = reader.read(number, cells)
-            if _OF_A_PERSON.isdisjoint(row.record):
+            # No total or title has one of these.
+            if "sex" not in row.record and "birth_date" not in row.record:
                 texts = asides.filled(cells)
                 if not texts or asides.is_totals(texts):
                     self.skip(number, _("Totals") if texts else _("Only marks"))
@@ -113,9 +112,10 @@ class Walk:
                 yield last[0], last[1]._replace(note=self.open_end)
 
     def _add_notes(self, record: Values) -> None:
-        for remark in (self._remark, self._footnotes.for_everyone):
-            if remark:
-                add(record, [("remark", remark)])
+        if self._remark:
+            add(record, [("remark", self._remark)])
+        if self._footnotes.for_everyone:
+            add(record, [("remark", self._footnotes.for_everyone)])
         if self._footnotes.naming_someone:
             add(record, self._footnotes.about(record))
 

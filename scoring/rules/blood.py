@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from scoring.rules.cai import HP_POSITIVE_EIU
 from scoring.rules.choices import ticked
-from scoring.rules.ranges import ANYTHING, Range, measurement
+from scoring.rules.ranges import Range, measurement
 
 Inputs = Mapping[str, str]
 
@@ -76,10 +76,10 @@ def ratio(inputs: Inputs) -> Range:
     """From I and II when both are plain; else the lab's printed ratio; else from their bounds."""
     computed = measurement(inputs.get("pg1")).over(measurement(inputs.get("pg2")))
     printed = inputs.get("pg_ratio")
-    # The laboratory's program may have divided a placeholder.
-    if printed and not {"pg1", "pg2"}.isdisjoint(placeholders(inputs)):
+    if not printed or computed.is_exact:
         return computed
-    return measurement(printed) if printed and not computed.is_exact else computed
+    # The laboratory's program may have divided a placeholder.
+    return measurement(printed) if {"pg1", "pg2"}.isdisjoint(placeholders(inputs)) else computed
 
 
 def ratio_disagrees(inputs: Inputs) -> bool:
@@ -89,11 +89,11 @@ def ratio_disagrees(inputs: Inputs) -> bool:
         return False
     printed = measurement(text)
     computed = measurement(inputs.get("pg1")).over(measurement(inputs.get("pg2")))
+    least, most = computed.low * (1 - RATIO_TOLERANCE), computed.high * (1 + RATIO_TOLERANCE)
+    if least < printed.low < most:
+        return False
     rounding = Decimal(5).scaleb(-len(text.partition(".")[2]) - 1)
-    allowed = Range(
-        min(computed.low * (1 - RATIO_TOLERANCE), computed.low - rounding),
-        max(computed.high * (1 + RATIO_TOLERANCE), computed.high + rounding),
-    )
+    allowed = Range(min(least, computed.low - rounding), max(most, computed.high + rounding))
     return not printed.overlaps(allowed)
 
 
@@ -118,6 +118,10 @@ def hp_is_borderline(inputs: Inputs) -> bool:
     return KIT_POSITIVE_EIU <= titre.low < HP_POSITIVE_EIU
 
 
+def may_be_swapped(inputs: Inputs) -> bool:
+    return measurement(inputs.get("pg2")).low > measurement(inputs.get("pg1")).high
+
+
 def unusual_values(inputs: Inputs, its_ratio: object = None) -> list[str]:
     """Results that are real in a few people, and more often a slip. Pass the ratio if known."""
     found = [
@@ -125,8 +129,7 @@ def unusual_values(inputs: Inputs, its_ratio: object = None) -> list[str]:
         for name, limit in UNUSUAL_ABOVE.items()
         if measurement(inputs.get(name)).low > limit
     ]
-    first = measurement(inputs.get("pg1"))
-    if first is not ANYTHING and measurement(inputs.get("pg2")).low > first.high:
+    if may_be_swapped(inputs):
         found.append("pg2_above_pg1")
     if (its_ratio if isinstance(its_ratio, Range) else ratio(inputs)).low > UNUSUAL_RATIO:
         found.append("pg_ratio_high")

@@ -24,8 +24,8 @@ LIFELONG_EXCLUSIONS = frozenset({"gastric_resection", "hp_eradication", "previou
 RECENT_GASTROSCOPY_DAYS = 365
 # No rule scores these, and they hold for life.
 RISKS = ("family_history", "smoking", "precancerous_condition")
-_AMOUNTS_SMOKED = ("cigarettes_per_day", "smoking_years")
-_IMPLY_RISKS = ("known_risks", *_AMOUNTS_SMOKED)
+AMOUNTS_SMOKED = ("cigarettes_per_day", "smoking_years")
+_IMPLY_RISKS = ("known_risks", *AMOUNTS_SMOKED)
 DERIVED = ("atrophy", *ATROPHY_RATIO)
 
 
@@ -50,14 +50,14 @@ def risks_of(inputs: Inputs) -> list[str]:
 
 def risks_denied(inputs: Inputs, news: Inputs) -> list[str]:
     """The risks that these answers would take away."""
-    if news.keys().isdisjoint((*RISKS, *_AMOUNTS_SMOKED)):
+    if news.keys().isdisjoint((*RISKS, *AMOUNTS_SMOKED)):
         return []
     left = risks_of({**inputs, **news})
     return [name for name in risks_of(inputs) if name not in left]
 
 
 def has_smoked(inputs: Inputs) -> bool:
-    return any(float(inputs.get(name) or 0) for name in _AMOUNTS_SMOKED)
+    return any(float(inputs.get(name) or 0) for name in AMOUNTS_SMOKED)
 
 
 def facts_of(inputs: Inputs) -> Facts:

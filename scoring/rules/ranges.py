@@ -40,7 +40,7 @@ class Range(NamedTuple):
 
     def over(self, divisor: "Range") -> "Range":
         """The possible quotients of two ranges that hold no negative value."""
-        if self.is_exact and divisor.is_exact:
+        if self.low == self.high and divisor.low == divisor.high:
             quotient = EXACT.divide(self.low, divisor.low)
             return Range(quotient, quotient)
         if not self.high:

@@ -1,5 +1,6 @@
 import csv
 from argparse import ArgumentParser
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from types import SimpleNamespace
@@ -8,6 +9,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
+from more_itertools import chunked
 from tqdm import tqdm
 
 from scoring.fields import KIT, Values
@@ -17,11 +19,14 @@ from scoring.problems import Problem
 from scoring.reading import flags
 from scoring.reading.files import Reading
 from scoring.reading.formulas import guard
-from scoring.reading.scores import Scorer
+from scoring.reading.rows import Row
+from scoring.reading.scores import Scored, Scorer
 from scoring.rules.assessment import is_alarming
 from scoring.rules.comparators import COMPARATORS
 from scoring.rules.model import Model
 from scoring.rules.registry import DEFAULT_RULE, RULES
+
+_as_line = csv.writer(SimpleNamespace(write=str), lineterminator="\n").writerow
 
 
 class Command(BaseCommand):
@@ -57,34 +62,44 @@ class Command(BaseCommand):
             raise CommandError(_("Rows with a problem: %(count)d.") % {"count": refused})
 
     def write(self, reading: Reading, scorer: Scorer, kit: Values) -> int:
-        as_line = csv.writer(SimpleNamespace(write=str), lineterminator="\n").writerow
-        # Quoting the long notes is slow, and few rows differ in more than their ID.
-        as_rest_of_line = lru_cache(maxsize=16384)(as_line)
-        self.stdout.write(as_line(["patient_id", *scorer.columns, "notes", "problem", "routine"]))
-        refused = 0
+        """Returns how many rows were refused."""
+        self.refused = 0
+        self.stdout.write(_as_line(["patient_id", *scorer.columns, "notes", "problem", "routine"]))
+        for lines in chunked(self.lines(reading, scorer, kit), 1000):
+            self.stdout.write("".join(lines))
+        return self.refused
+
+    def lines(self, reading: Reading, scorer: Scorer, kit: Values) -> Iterator[str]:
         unread = None
         for row in tqdm(reading, unit=" rows", delay=1, disable=None):
             record, problems = row.record, row.problems
             if unread is None:
-                unread = [flags.unread_input(title) for title in reading.unused_inputs]
-            try:
-                values, notes = (
-                    ({}, []) if problems else scorer.score(record | kit if kit else record)
-                )
-            except Problem as problem:
-                problems = [reading.describe(problem)]
+                unread = tuple(map(flags.unread_input, reading.unused_inputs))
+            if not problems:
+                try:
+                    scored = scorer.score(record | kit if kit else record)
+                    rest = _after_the_id(scored, unread, row.note)
+                except Problem as problem:
+                    problems = [reading.describe(problem)]
             if problems:
-                refused += 1
-                values, notes = {"recommendation": "urgent" if is_alarming(record) else ""}, []
-                hint = [flags.for_held_row(row.number)] if row.is_held else []
-                self.stderr.write(flags.about_row(row.number, [*problems, *hint]))
-            else:
-                notes += [*unread, row.note] if row.note else unread
-            texts = (" ".join(notes), guard(" ".join(problems)), values.get("routine"))
-            patient = guard(record.get("patient_id", ""))
-            rest = as_rest_of_line((*map(values.get, scorer.columns), *texts))
-            self.stdout.write(as_line((patient, "")).removesuffix("\n") + rest)
-        return refused
+                rest = self.refuse(row, problems, scorer.columns)
+            code = record.get("patient_id", "")
+            yield (code if code.isalnum() else _as_line((guard(code), ""))[:-2]) + rest
+
+    def refuse(self, row: Row, problems: Sequence[str], columns: list[str]) -> str:
+        """The rest of its line."""
+        self.refused += 1
+        hint = [flags.for_held_row(row.number)] if row.is_held else []
+        self.stderr.write(flags.about_row(row.number, [*problems, *hint]))
+        values = {"recommendation": "urgent" if is_alarming(row.record) else ""}
+        return _as_line(("", *map(values.get, columns), "", guard(" ".join(problems)), ""))
+
+
+@lru_cache(maxsize=16384)
+def _after_the_id(scored: Scored, unread: tuple[str, ...], note: str) -> str:
+    """Quoting the long notes is slow, and few rows differ in more than their ID."""
+    notes = " ".join(filter(None, (scored.notes, *unread, note)))
+    return _as_line(("", *scored.values, notes, "", scored.routine))
 
 
 def _local_model(path: Path) -> tuple[str, Model]:

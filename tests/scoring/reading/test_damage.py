@@ -159,7 +159,12 @@ def is_safer(now, twin):
 
 @pytest.mark.parametrize("start", range(0, SEEDS, 100))
 def test_nobody_ends_safer_or_vanishes_without_a_word(start):
-    score, scored = Scorer(DEFAULT_RULE, {}).score, 0
+    scorer, scored = Scorer(DEFAULT_RULE, {}), 0
+
+    def score(record):
+        result = scorer.score(record)
+        return result._asdict() | dict(zip(scorer.columns, result.values, strict=True))
+
     for seed in range(start, start + 100):
         draw = random.Random(seed)
         people = [person(draw, number) for number in range(4)]
@@ -175,12 +180,12 @@ def test_nobody_ends_safer_or_vanishes_without_a_word(start):
                 continue
             assert row, seed
             try:
-                (now, notes), before = score(row.record), score(twin)[0]
+                now, before = score(row.record), score(twin)
             except Problem:
                 continue
             scored += 1
             if is_safer(now, before) or (now["routine"], before["routine"]) == ("yes", "no"):
                 assert now["routine"] != "yes", seed
-                assert row.record["remark"] in " ".join(notes), seed
+                assert row.record["remark"] in now["notes"], seed
     # Refusing everything would pass the rest.
     assert scored > 200

@@ -57,7 +57,7 @@ def read_result(test, result, unit=""):
     cells = [test, result, unit]
     tests = per_test.Tests(["test", "result", "unit"], {}, lambda: [cells])
     ((column, cell),) = tests.reads(cells)
-    return dict(column[cell])
+    return dict(column.pairs(cell))
 
 
 @pytest.mark.parametrize("status", ["positive", "negative", "equivocal"])

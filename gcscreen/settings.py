@@ -76,6 +76,8 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "gcscreen.operations.middleware.local_unless_public",
     "gcscreen.operations.assets.AssetsMiddleware",
+    # Against BREACH, Django pads each answer at random and masks the CSRF token afresh.
+    "django.middleware.gzip.GZipMiddleware",
     "gcscreen.accounts.middleware.NoStoreMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -1,5 +1,6 @@
 """Static files straight from the package: compressed, and cached until their content changes."""
 
+import gzip
 import zlib
 from functools import cache
 from pathlib import Path
@@ -7,7 +8,8 @@ from typing import Any
 
 from django.contrib.staticfiles.storage import StaticFilesStorage
 from django.http import HttpRequest
-from django.middleware.gzip import GZipMiddleware
+from django.middleware.gzip import re_accepts_gzip
+from django.utils.cache import patch_vary_headers
 from whitenoise.middleware import WhiteNoiseMiddleware
 
 
@@ -21,11 +23,23 @@ class VersionedStorage(StaticFilesStorage):
         return super().url(name) + _version(Path(self.path(name or "")))
 
 
+@cache
+def _compressed(path: str) -> bytes:
+    return gzip.compress(Path(path).read_bytes(), mtime=0)
+
+
 class AssetsMiddleware(WhiteNoiseMiddleware):
+    """Each file is compressed once, and kept in memory. The package needs no build step."""
+
     def serve(self, static_file: Any, request: HttpRequest) -> Any:
         response = super().serve(static_file, request)
         if "v" in request.GET:
             response["Cache-Control"] = f"max-age={self.FOREVER}, public, immutable"
-        if response.status_code == 200 and request.method == "GET":
-            return GZipMiddleware(self.get_response).process_response(request, response)
+        patch_vary_headers(response, ["Accept-Encoding"])
+        accepts = re_accepts_gzip.search(request.headers.get("Accept-Encoding", ""))
+        if accepts and response.status_code == 200 and request.method == "GET":
+            content = _compressed(response.file_to_stream.name)
+            response.streaming_content = [content]
+            response["Content-Encoding"], response["Content-Length"] = "gzip", len(content)
+            response["ETag"] = f"W/{response['ETag']}"
         return response

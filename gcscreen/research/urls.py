@@ -6,7 +6,6 @@ urlpatterns = [
     path("models/", models.Models.as_view(), name="models"),
     path("models/<int:pk>/file/", downloads.model, name="model_file"),
     path("models/<int:pk>/withdraw/", models.withdraw, name="withdraw_model"),
-    path("models/templates/<slug:name>/", downloads.template, name="model_template"),
     path("models/fits/", fits.Fits.as_view(), name="fits"),
     path("models/fits/<int:pk>/", fits.fit_page, name="fit"),
     path("models/fits/<int:pk>/file/", downloads.fit_model, name="fit_model_file"),

@@ -128,7 +128,7 @@ class Examination(models.Model):
     class Meta:
         indexes = [
             models.Index(
-                fields=["unit", "marks", "endoscopist", "date"], name="examination_by_unit"
+                fields=["unit", "date", "marks", "endoscopist"], name="examination_by_unit"
             ),
             models.Index(fields=["clinic", "date", "patient", "marks"], name="examination_by_date"),
             where_known("examination_cases", "found", "clinic", "date", "treated_on"),

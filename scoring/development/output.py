@@ -14,7 +14,7 @@ from scoring.model_files import loading
 from scoring.model_files.faults import ModelFileError
 from scoring.problems import Problem
 
-PLOTLY = "vendor/plotly/plotly-cartesian.min.js"
+PLOTLY = "vendor/plotly/plotly-basic.min.js"
 
 
 @dataclass(frozen=True)

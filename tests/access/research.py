@@ -27,7 +27,6 @@ URLS = {
     "models": Rule(ONLY),
     "model_file": Rule(ONLY, model),
     "withdraw_model": Rule(ONLY, model, post={}),
-    "model_template": Rule(ONLY, lambda world: ["tu"]),
     "fits": Rule(ONLY),
     "fit": Rule(ONLY, fit),
     "fit_model_file": Rule(ONLY, fit),

@@ -16,6 +16,7 @@ def test_a_director_reads_each_dashboard_and_opens_the_patients_behind_a_count(p
         page.wait_for_load_state()
         assert "sex=male" in page.url
         for chart in page.locator(".chart").all():
+            chart.scroll_into_view_if_needed()
             chart.locator(".main-svg[viewBox] .trace").first.wait_for(state="attached")
         # The other tabs are made of the same pieces, and axe takes seconds on each.
         if name in ("overview", "clinics", "capacity"):

@@ -1,3 +1,5 @@
+import gzip
+
 import pytest
 from django.contrib.staticfiles.storage import staticfiles_storage
 
@@ -58,7 +60,15 @@ def test_with_no_public_url_only_this_computer_is_served(client, address, status
 def test_static_files_are_compressed_and_cached_by_version(client):
     versioned = client.get(staticfiles_storage.url("css/site.css"), HTTP_ACCEPT_ENCODING="gzip")
     assert versioned["Content-Encoding"] == "gzip"
+    assert b".panel" in gzip.decompress(versioned.getvalue())
     assert "immutable" in versioned["Cache-Control"]
     bare = client.get("/static/css/site.css")
     assert "Content-Encoding" not in bare
     assert "immutable" not in bare["Cache-Control"]
+
+
+def test_pages_are_compressed_to_a_length_that_varies(sign_in):
+    client = sign_in("nurse")
+    pages = [client.get("/", HTTP_ACCEPT_ENCODING="gzip").content for _ in range(8)]
+    assert b"</html>" in gzip.decompress(pages[0])
+    assert max(map(len, pages)) - min(map(len, pages)) > 10

@@ -65,7 +65,14 @@ def test_a_unit_sees_the_gastroscopies_that_it_did_whoever_referred_them(
     interval = many[2].interval
     assert (interval.low, interval.high) == pytest.approx((0.5313, 0.8881), abs=1e-4)
     assert "Dr Wu,20,0.75" in unit.get(reverse("endoscopy_download", args=["endoscopists"])).text
-    assert figures(unit, to="2026-04-09") == {}
+    for days, volume in {
+        "04-01 04-09": 0,
+        "04-10 04-10": 20,
+        "04-11 04-30": 0,
+        "03-20 04-20": 20,
+    }.items():
+        dates = dict(zip(("from", "to"), (f"2026-{day}" for day in days.split()), strict=True))
+        assert volumes(unit, **dates).get("Dr Wu", 0) == volume
     assert unit.get(reverse("endoscopy_quality"), {"clinic": clinic.code}).status_code == 404
 
 

@@ -78,22 +78,3 @@ def test_refusals(upload, content, cause):
 def test_a_term_may_say_whom_it_does_not_cover(upload):
     upload(with_term(input="abc_miki", levels={"A": 0, "B": 1}, not_covered=["C", "D", "E"]))
     assert local_models()[0].result({"sex": "male", "abc_miki": "C"}) is None
-
-
-@pytest.mark.parametrize("name", ["tu", "jphc", "murphy"])
-def test_a_template_loads_only_when_it_is_complete(upload, client, name):
-    template = client.get(reverse("model_template", args=[name])).json()
-    assert "not filled in" in upload(template).text
-    inputs = {}
-    for term in template["terms"]:
-        inputs[term["input"]] = list(term.get("levels", [1]))[-1]
-        if "levels" in term:
-            term["levels"] = {answer: value or 0 for answer, value in term["levels"].items()}
-        elif "bands" in term:
-            term["bands"] = [{"below": 5, "value": 0}, {"at_least": 5, "value": 1}]
-        else:
-            term |= {"coefficient": 0, "centre": term["centre"] or 0}
-    # Murphy's three hazard ratios multiply to 9.26.
-    expected = {"tu": 0, "jphc": 1, "murphy": 9.26}[name]
-    upload(template | {"examples": [{"inputs": inputs, "expected": expected}]})
-    assert [model.name for model in local_models()] == [template["name"]]

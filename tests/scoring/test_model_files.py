@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from scoring.model_files.faults import ModelFileError
 from scoring.model_files.loading import load
-from scoring.model_files.templates import TEMPLATES
 from scoring.rules.facts import facts_of
 from tests.research.files import LINEAR, POINTS, SEX
 
@@ -75,10 +74,9 @@ def test_what_is_not_a_model_file(text):
         load(text)
 
 
-@pytest.mark.parametrize("name", TEMPLATES)
-def test_a_template_does_not_load(name):
+def test_a_number_that_is_null_is_named():
     with pytest.raises(ModelFileError, match="not filled in"):
-        load(json.dumps(TEMPLATES[name]))
+        load(json.dumps(POINTS | {"terms": [SEX | {"levels": {"female": 0, "male": None}}]}))
 
 
 @given(st.sampled_from([POINTS, LINEAR]), st.integers(0, 400), st.text('0-9e.",{}[]:n', max_size=4))

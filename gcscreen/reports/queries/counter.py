@@ -55,13 +55,24 @@ def _topic_with(wanted: set[str]) -> str | None:
     return next((topic for topic, held in tally.TOPICS.items() if wanted.issubset(held)), None)
 
 
+def tallied(topic: str, clinic_ids: list[int], yearly: bool, months: range, sign: int) -> Piece:
+    # `yearly=True` would compile to a bare column, for which SQLite gives up on the index.
+    kept = Tally.objects.filter(
+        topic=topic,
+        yearly__in=[yearly],
+        clinic_id__in=clinic_ids,
+        month__gte=months.start,
+        month__lt=months.stop,
+    )
+    rows: list[tuple] = list(kept.values_list("clinic_id", "month", "cells"))
+    cells, counts, lengths = tally.unpacked(row[2] for row in rows)
+    return Piece(*_places(rows), cells, sign * counts, lengths)
+
+
 class Counter:
     def __init__(self, selection: Selection) -> None:
         self._selection = selection
         self._ids = [clinic.pk for clinic in selection.clinics]
-        self._kept = Tally.objects.filter(clinic_id__in=self._ids).values_list(
-            "clinic_id", "month", "cells"
-        )
         # One page asks for the same things many times. Nothing outlives the request.
         self._cells, self._tallied = cache(self._read), cache(self._read_tallies)
         self._days, self._counted_days = cache(self._read_days), cache(self._count_days)
@@ -99,14 +110,7 @@ class Counter:
         return Cells(topic, pieces, selection.where)
 
     def _read_tallies(self, topic: str, yearly: bool, months: range, sign: int) -> Piece:
-        # `yearly=True` would compile to a bare column, for which SQLite gives up on the index.
-        rows: list[tuple] = list(
-            self._kept.filter(
-                topic=topic, yearly__in=[yearly], month__gte=months.start, month__lt=months.stop
-            )
-        )
-        cells, counts, lengths = tally.unpacked(row[2] for row in rows)
-        return Piece(*_places(rows), cells, sign * counts, lengths)
+        return tallied(topic, self._ids, yearly, months, sign)
 
     def _count_days(self, topic: str, first: date, last: date, sign: int) -> Piece:
         return self._days(first, last).counted(topic, sign)

@@ -1,10 +1,15 @@
 """Gastroscopies by the unit that did them and the day they were done, whoever referred them."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
+from datetime import date
 from typing import Any
 
 from django.db.models import Count
 
+from gcscreen.reports.domain import periods
+from gcscreen.reports.queries.counter import tallied
+from gcscreen.screening.counts import tally
 from gcscreen.screening.counts.endoscopy import Mark
 from gcscreen.screening.models import Examination
 from gcscreen.screening.queries.selection import Selection
@@ -19,21 +24,36 @@ class Examinations(Counter[int]):
 
 
 def by_unit(selection: Selection) -> dict[int, Examinations]:
-    return _grouped(selection, "unit", order=("unit", "marks"))
+    """Whole months come from the tallies, and other days from the gastroscopies."""
+    ids, found = (
+        [clinic.pk for clinic in selection.clinics],
+        defaultdict[Any, Examinations](Examinations),
+    )
+    years, months, days = periods.split(selection.first, selection.last)
+    for yearly, span, sign in [(True, years, +1), *((False, *each) for each in months)]:
+        piece = tallied(tally.GASTROSCOPIES, ids, yearly, span, sign)
+        units = piece.clinics.repeat(piece.lengths).tolist()
+        for unit, marks, count in zip(
+            units, piece.cells.tolist(), piece.counts.tolist(), strict=True
+        ):
+            found[unit][marks] += count
+    for first, last, sign in days:
+        for unit, marks, count in _grouped(ids, first, last, "unit"):
+            found[unit][marks] += sign * count
+    return {unit: done for unit, done in found.items() if done.total()}
 
 
 def by_endoscopist(selection: Selection) -> dict[str, Examinations]:
-    return _grouped(selection, "endoscopist", order=("unit", "marks", "endoscopist"))
-
-
-def _grouped(selection: Selection, by: str, order: tuple[str, ...]) -> dict[Any, Examinations]:
-    """`order` is that of the index, which then answers alone and with no sorting."""
-    limits = {"date__gte": selection.first, "date__lte": selection.last}
-    done = Examination.objects.filter(
-        unit__in=[clinic.pk for clinic in selection.clinics],
-        **{lookup: day for lookup, day in limits.items() if day},
+    ids, found = (
+        [clinic.pk for clinic in selection.clinics],
+        defaultdict[str, Examinations](Examinations),
     )
-    found = defaultdict[Any, Examinations](Examinations)
-    for row in done.values(*order).annotate(count=Count("*")):
-        found[row[by]][row["marks"]] += row["count"]
+    first, last = selection.first or date.min, selection.last or date.max
+    for name, marks, count in _grouped(ids, first, last, "endoscopist"):
+        found[name][marks] += count
     return dict(found)
+
+
+def _grouped(unit_ids: list[int], first: date, last: date, by: str) -> Iterable[tuple]:
+    done = Examination.objects.filter(unit__in=unit_ids, date__range=(first, last))
+    return done.values_list(by, "marks").annotate(count=Count("*"))

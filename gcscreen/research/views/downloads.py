@@ -1,6 +1,4 @@
-import json
-
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
@@ -8,7 +6,6 @@ from django.utils.text import slugify
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.research.models import Fit, LocalModel
-from scoring.model_files.templates import TEMPLATES
 
 _KINDS = {"json": "application/json", "html": "text/html; charset=utf-8"}
 
@@ -17,13 +14,6 @@ _KINDS = {"json": "application/json", "html": "text/html; charset=utf-8"}
 def model(request: Request, pk: int) -> HttpResponse:
     found = get_object_or_404(LocalModel, pk=pk)
     return _file(f"{found.name} {found.version}", "json", found.text)
-
-
-@requires(Can.ADMINISTER)
-def template(request: Request, name: str) -> HttpResponse:
-    if name not in TEMPLATES:
-        raise Http404
-    return _file(name, "json", json.dumps(TEMPLATES[name], indent=2) + "\n")
 
 
 @requires(Can.ADMINISTER)

@@ -17,7 +17,6 @@ from gcscreen.research.forms import UploadForm
 from gcscreen.research.models import LocalModel
 from gcscreen.research.queries import loaded
 from scoring.model_files.loading import MAX_BYTES
-from scoring.model_files.templates import TEMPLATES
 from scoring.model_inputs import INPUTS
 from scoring.wording import QUESTIONS
 
@@ -39,7 +38,6 @@ class Models(FormPage):
         rows = rows.order_by(F("withdrawn_at").desc(nulls_first=True), "name")
         return super().get_context_data(
             models=[(row, (model := loaded(row.text)), QUESTIONS[model.question]) for row in rows],
-            templates=TEMPLATES,
             inputs=INPUTS,
             **context,
         )

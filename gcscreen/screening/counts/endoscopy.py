@@ -13,11 +13,12 @@ from scoring.rules.findings import LEAST_MINUTES
 # By the outcome in a screening's profile.
 _FINDINGS = {"cancer": "gastric_cancer", "high_grade": "high_grade_neoplasia"}
 _DETECTED = set(_FINDINGS.values())
+BY_SCORE = ("refer_priority", "refer")
 FOUND = ("high_grade", "early_cancer", "other_cancer")
 
 
 class Mark(IntFlag):
-    """In pairs: that a thing was recorded, and that it was so."""
+    """Most are in pairs: that a thing was recorded, and that it was so."""
 
     REPORTED = auto()
     BIOPSIED = auto()
@@ -29,11 +30,14 @@ class Mark(IntFlag):
     DETECTED = auto()
     COMPLICATIONS_RECORDED = auto()
     COMPLICATED = auto()
+    BY_SCORE = auto()  # The first gastroscopy of someone whom the score referred.
+    REFERRED_IN = auto()  # Of another clinic's patient.
 
 
-def marks_of(exam: Exam) -> int:
+def marks_of(exam: Exam, by_score: bool, referred_in: bool) -> int:
     findings = exam.findings
     holds = {Mark.FINAL: bool(findings), Mark.DETECTED: not findings.isdisjoint(_DETECTED)}
+    holds |= {Mark.BY_SCORE: by_score, Mark.REFERRED_IN: referred_in}
     if report := exam.endoscopy:
         holds |= {
             Mark.REPORTED: True,

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import closing, nullcontext
+from datetime import date
+from typing import cast
 
 from django.db import transaction
 from django.db.models import F
@@ -14,7 +16,7 @@ from gcscreen.core.staging import Stage
 from gcscreen.patients.models import Patient
 from gcscreen.screening.counts import tally
 from gcscreen.screening.counts.dimensions import DIMENSIONS
-from gcscreen.screening.models import Screening, Tally
+from gcscreen.screening.models import Examination, Screening, Tally
 from gcscreen.screening.services.bulk import rare_collection
 from gcscreen.screening.services.storage import store
 
@@ -60,9 +62,11 @@ def _note_changed(keys: list[tuple[int, int]]) -> None:
 
 
 def counts(clinic_id: int, mend: bool) -> bool:
-    """Whether a clinic's counts differed from those of its screenings' profiles."""
+    """Whether a clinic's counts differed from those of its screenings and gastroscopies."""
     kept = Tally.objects.filter(
-        topic__in=tally.TOPICS, yearly__in=(False, True), clinic_id=clinic_id
+        topic__in=[*tally.TOPICS, tally.GASTROSCOPIES],
+        yearly__in=(False, True),
+        clinic_id=clinic_id,
     )
     with tally.held_still():
         right = _counted(clinic_id)
@@ -74,7 +78,10 @@ def counts(clinic_id: int, mend: bool) -> bool:
 
 
 def _counted(clinic_id: int) -> list[tuple]:
-    counted: list[tuple] = []
+    done = tally.Movements()
+    for day, marks in Examination.objects.filter(unit=clinic_id).values_list("date", "marks"):
+        done.add_gastroscopy(None, clinic_id, cast(date, day), marks, +1)
+    counted = list(done.rows().values)
     profiles = Screening.objects.filter(clinic=clinic_id).values_list("date", "profile")
     for some in chunked(profiles.iterator(PROFILES_AT_ONCE), PROFILES_AT_ONCE):
         movements = tally.Movements()

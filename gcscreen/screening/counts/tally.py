@@ -7,7 +7,7 @@ whichever rows nobody else has locked.
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date
 from itertools import compress
 
@@ -52,6 +52,8 @@ TOPICS = {
         "foods": ("tier", "outcome", *FOODS[2:]),
     }.items()
 }
+# A topic of its own kind: by unit and the day of the gastroscopy, with its marks as the cell.
+GASTROSCOPIES = "gastroscopies"
 CELL_TYPE = np.dtype("<i4")
 COLUMNS = ("topic", "yearly", "clinic_id", "month", "cells")
 _CELL_BITS, _MONTH_BITS = 31, 15
@@ -83,12 +85,14 @@ def cells_of(topic: str, letters: Letters) -> Integers:
 
 @dataclass
 class Movements:
-    """Screenings that enter (+1) or leave (-1) the counts."""
+    """Screenings and gastroscopies that enter (+1) or leave (-1) the counts."""
 
     screening_ids: list[int | None] = field(default_factory=list)
     places: list[int] = field(default_factory=list)
     profiles: list[str] = field(default_factory=list)
     signs: list[int] = field(default_factory=list)
+    # The screening's ID, the place, the marks and the sign.
+    gastroscopies: list[tuple[int | None, int, int, int]] = field(default_factory=list)
 
     def add(self, id: int | None, clinic_id: int, day: date, profile: str, sign: int) -> None:
         if not profile:
@@ -98,6 +102,12 @@ class Movements:
         self.profiles.append(profile)
         self.signs.append(sign)
 
+    def add_gastroscopy(
+        self, screening_id: int | None, unit_id: int, day: date, marks: int, sign: int
+    ) -> None:
+        place = unit_id << _MONTH_BITS | month_of(day)
+        self.gastroscopies.append((screening_id, place, marks, sign))
+
     def extend(self, other: "Movements") -> None:
         for name, column in vars(self).items():
             column += getattr(other, name)
@@ -105,19 +115,31 @@ class Movements:
     def taken_back(self, screening_ids: set[int]) -> "Movements":
         """The movements that cancel these screenings' own."""
         chosen = [id in screening_ids for id in self.screening_ids]
-        found = Movements(*(list(compress(column, chosen)) for column in vars(self).values()))
-        return replace(found, signs=[-sign for sign in found.signs])
+        return Movements(
+            list(compress(self.screening_ids, chosen)),
+            list(compress(self.places, chosen)),
+            list(compress(self.profiles, chosen)),
+            [-sign for sign in compress(self.signs, chosen)],
+            [(*each[:3], -each[3]) for each in self.gastroscopies if each[0] in screening_ids],
+        )
 
     def rows(self) -> Rows:
         months, signs = np.array(self.places, np.int64), np.array(self.signs, np.int64)
-        years = months - months % (1 << _MONTH_BITS) % 12
         letters = letters_of(self.profiles)
         values: list[tuple] = []
         for topic in TOPICS:
-            cells = cells_of(topic, letters)
-            values += _packed(topic, False, months, cells, signs)
-            values += _packed(topic, True, years, cells, signs)
+            values += _by_month_and_year(topic, months, cells_of(topic, letters), signs)
+        if self.gastroscopies:
+            columns = np.array([each[1:] for each in self.gastroscopies], np.int64).T
+            values += _by_month_and_year(GASTROSCOPIES, *columns)
         return Rows(Tally, COLUMNS, values)
+
+
+def _by_month_and_year(
+    topic: str, months: Integers, cells: Integers, signs: Integers
+) -> Iterator[tuple]:
+    yield from _packed(topic, False, months, cells, signs)
+    yield from _packed(topic, True, months - months % (1 << _MONTH_BITS) % 12, cells, signs)
 
 
 def fold_in(rows: Rows) -> None:

@@ -86,7 +86,16 @@ class Entries(list[Entry]):
 class ScreeningRecord:
     """One screening and all that followed from it."""
 
-    __slots__ = ("_facts", "assessment", "date", "entries", "id", "inputs", "stored")
+    __slots__ = (
+        "_facts",
+        "assessment",
+        "date",
+        "entries",
+        "id",
+        "inputs",
+        "stored",
+        "stored_exams",
+    )
 
     inputs: Values
     assessment: Assessment
@@ -97,6 +106,7 @@ class ScreeningRecord:
         self.id = id
         self.date = day
         self.stored = stored  # The date and profile under which the tallies count it.
+        self.stored_exams: tuple[tuple[int, date, int], ...] = ()  # Likewise: unit, date and marks.
         self.entries = Entries()
         self.inputs = {}
         self._facts: Facts | None = None

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import msgspec
 from django.db.models import F
@@ -46,6 +47,9 @@ def load(patient_ids: Collection[int], lock: bool = False) -> list[PatientRecord
     for id, patient_id, day, profile in dated.values_list("id", "patient_id", "date", "profile"):
         screenings[id] = ScreeningRecord(day, id, (day, profile))
         patients[patient_id].screenings.append(screenings[id])
+    for screening_id, exam in _counted_exams(patients):
+        if screening := screenings.get(screening_id):
+            screening.stored_exams += (exam,)
     entries = models.Entry.objects.filter(patient_id__in=patients).order_by(
         "patient_id", F("position").asc(nulls_first=True), "id"
     )
@@ -72,6 +76,13 @@ def load(patient_ids: Collection[int], lock: bool = False) -> list[PatientRecord
             if isinstance(content, Assessed):
                 screening.inputs, screening.assessment = content.inputs, content.result
     return list(patients.values())
+
+
+def _counted_exams(patient_ids: Collection[int]) -> list[tuple[Any, tuple[Any, Any, int]]]:
+    """Each one's screening, with the unit, date and marks under which the tallies count it."""
+    found = models.Examination.objects.filter(patient_id__in=patient_ids)
+    rows = found.values_list("screening", "unit", "date", "marks")
+    return [(row[0], row[1:]) for row in rows if row[1]]
 
 
 @dataclass
@@ -140,6 +151,8 @@ def replace(
     screenings = models.Screening.objects.filter(patient__in=patient_ids)
     for id, clinic_id, day, profile in screenings.values_list("id", "clinic", "date", "profile"):
         leaving.add(id, clinic_id, day, profile, -1)
+    for id, exam in _counted_exams(patient_ids):
+        leaving.add_gastroscopy(id, *exam, -1)
     for model in (
         models.Entry,
         models.FurtherId,
@@ -152,7 +165,7 @@ def replace(
     for patient in patients:
         for screening, entries in patient.logs():
             if screening:
-                screening.stored = None
+                screening.stored, screening.stored_exams = None, ()
             for entry in entries:
                 entry.is_stored = False
     made = writes(patients, user_id, action)

@@ -15,7 +15,7 @@ from gcscreen.patients.domain.keys import KEY_COLUMNS, keys_of
 from gcscreen.patients.models import Patient
 from gcscreen.screening import models
 from gcscreen.screening.counts import tally
-from gcscreen.screening.counts.endoscopy import case_of, marks_of
+from gcscreen.screening.counts.endoscopy import BY_SCORE, case_of, marks_of
 from gcscreen.screening.counts.profile import counted
 from gcscreen.screening.domain.entries.base import Content
 from gcscreen.screening.domain.entries.decisions import Referral
@@ -91,7 +91,7 @@ def screenings(records: list[PatientRecord], movements: tally.Movements) -> list
         played = play(patient)
         own = list(_screening_rows(patient, played, months, movements, tubes))
         rows += own
-        exams += _examination_rows(patient, played, [row[_PROFILE] for row in own])
+        exams += _examination_rows(patient, played, [row[_PROFILE] for row in own], movements)
     return [
         Rows(models.Screening, _SCREENING, rows),
         Rows(models.Examination, _EXAMINATION, exams),
@@ -100,20 +100,29 @@ def screenings(records: list[PatientRecord], movements: tally.Movements) -> list
 
 
 def _examination_rows(
-    patient: PatientRecord, played: Played, profiles: list[str]
+    patient: PatientRecord, played: Played, profiles: list[str], movements: tally.Movements
 ) -> Iterator[tuple]:
     for (screening, state), profile in zip(played, profiles, strict=True):
         case = case_of(state, profile) if state.exams else None
+        for stored in screening.stored_exams:
+            movements.add_gastroscopy(screening.id, *stored, -1)
         for exam in state.exams:
             report = exam.endoscopy
             is_counted = not (state.is_in_error or (report and report.is_outside))
             unit_id = (exam.unit_id or patient.clinic.pk) if is_counted else None
+            marks = marks_of(
+                exam,
+                by_score=exam is state.exams[0] and screening.assessment.recommendation in BY_SCORE,
+                referred_in=unit_id != patient.clinic.pk,
+            )
+            if unit_id:
+                movements.add_gastroscopy(screening.id, unit_id, exam.date, marks, +1)
             name = report.endoscopist if report else ""
             found = (
                 (case.found, _text(case.treated_on)) if case and case.exam is exam else (None, None)
             )
             yield (
-                exam.entry_id, patient.id, unit_id, _text(exam.date), name, marks_of(exam),
+                exam.entry_id, patient.id, unit_id, _text(exam.date), name, marks,
                 patient.clinic.pk if profile else None, screening.id, *found,
             )  # fmt: skip
         # Rows are only ever added or replaced, so one for a retracted entry is blanked.

@@ -7,7 +7,7 @@ class Migration(migrations.Migration):
     dependencies = [
         ("clinics", "0006_targets_and_features"),
         ("patients", "0005_register"),
-        ("screening", "0015_activity"),
+        ("screening", "0016_tubes"),
     ]
 
     operations = [

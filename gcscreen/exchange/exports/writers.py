@@ -4,17 +4,13 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from datetime import date
-from tempfile import TemporaryDirectory
-from traceback import clear_frames
 from typing import IO, Any
 
-import xlsxwriter
 from django.utils.translation import gettext as _
 from more_itertools import chunked
-from xlsxwriter.exceptions import FileCreateError
 
+from gcscreen.core.workbooks import workbook
 from gcscreen.exchange import history_column
 from gcscreen.exchange.exports.columns import dictionary
 from scoring.kinds import Choice, Day, Kind, Number, Result
@@ -46,7 +42,7 @@ def write_xlsx(file: IO[bytes], columns: Mapping[str, tuple[Any, Kind]], rows: R
     if "history" in columns:
         columns, rows = _with_histories_in_parts(columns, rows)
     kinds = [kind for _label, kind in columns.values()]
-    with _workbook(file) as book:
+    with workbook(file) as book:
         bold = book.add_format({"bold": True, "bg_color": "#E4F2F0"})
         text, day = (book.add_format({"num_format": style}) for style in ("@", "yyyy-mm-dd"))
         sheet = book.add_worksheet(_("Screenings"))
@@ -77,22 +73,6 @@ def _with_histories_in_parts(
     extra = max(map(len, parted), default=0) - len(columns)
     more = dict.fromkeys(history_column.COLUMNS[1 : 1 + max(extra, 0)], columns["history"])
     return {**columns, **more}, parted
-
-
-@contextmanager
-def _workbook(file: IO[bytes]) -> Iterator[xlsxwriter.Workbook]:
-    """A full disk is an OSError, and leaves none of the patients in a temporary file."""
-    packed = io.BytesIO()
-    with TemporaryDirectory(ignore_cleanup_errors=True) as parts:
-        book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": parts})
-        yield book
-        try:
-            book.close()
-        except FileCreateError as error:
-            (cause,) = error.args
-            clear_frames(cause.__traceback__)  # Or its open ZIP file prints a traceback at exit.
-            raise cause from None
-    file.write(packed.getbuffer())
 
 
 def _is_numeric(kind: Kind) -> bool:

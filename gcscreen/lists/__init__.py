@@ -1,0 +1,1 @@
+"""The one list component: any rows, sorted, filtered, paged, printed and downloaded."""

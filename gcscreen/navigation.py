@@ -11,7 +11,7 @@ from gcscreen.clinics.access import Actor, Can
 # Heading: (label, URL name, who sees it) and, for a feature, its switch on the clinic.
 MENU: dict[Any, list[tuple[Any, ...]]] = {
     _("Clinic"): [
-        (_("Worklists"), "home", Can.VIEW),
+        (_("Home"), "home", Can.VIEW),
         (_("New screening"), "intake", Can.REGISTER),
         (_("Run of results"), "lab_run", Can.ENTER_RESULTS),
         (_("Unmatched results"), "waiting", Can.ENTER_RESULTS),

@@ -2,9 +2,12 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
 from django.views.i18n import set_language
 
+from gcscreen.home import home
+
 handler500 = "gcscreen.operations.views.server_error"
 
 urlpatterns = [
+    path("", home, name="home"),
     path("language/", login_not_required(set_language), name="set_language"),
     path("", include("gcscreen.accounts.urls")),
     path("", include("gcscreen.clinics.urls")),

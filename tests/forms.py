@@ -4,6 +4,9 @@ import json
 
 from django.urls import reverse
 
+from gcscreen.followup.domain import as_shown, usual_units
+from tests.people import record_of
+
 
 def opened(client, name, *args):
     """What the form on this page holds when it opens."""
@@ -25,6 +28,13 @@ def save(client, name, screening, /, **typed):
     assert response.status_code == 302, errors(response)
     screening.refresh_from_db()
     return screening
+
+
+def accept(client, *screenings):
+    """Tick these in a list of decisions that was shown just now, and accept them together."""
+    units = usual_units({each.clinic for each in screenings})
+    shown = [as_shown(record_of(each), each.pk, units.get(each.clinic_id)) for each in screenings]
+    return client.post(reverse("accept_in_bulk"), {"chosen": shown})
 
 
 def errors(response):

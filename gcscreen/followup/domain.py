@@ -1,22 +1,35 @@
 """One screening's follow-up: its step, and what may be done from there."""
 
+from collections.abc import Collection
 from datetime import date
 from functools import cached_property
 
 from django.utils.translation import gettext as _
 
-from gcscreen.clinics.models import recall_months
+from gcscreen.clinics.models import Clinic, recall_months
+from gcscreen.screening.domain.bulk_decisions import why_look
 from gcscreen.screening.domain.entries.decisions import Call, Referral
 from gcscreen.screening.domain.followup_state import FollowupState
 from gcscreen.screening.domain.pathway import Step, may_contact, play, steps
 from gcscreen.screening.domain.patient_record import Entry, PatientRecord, ScreeningRecord
 from gcscreen.screening.domain.promises import news_for, standing_booking
 from gcscreen.screening.domain.surveillance import Months, outlook
-from gcscreen.screening.domain.tubes import tubes_of
 from gcscreen.screening.queries.worklists import unmatched_rows
 from scoring.problems import Problem
 from scoring.rules.assessment import FOR_GASTROSCOPY
 from scoring.rules.findings import NEOPLASIA
+
+
+def usual_units(clinics: Collection[Clinic]) -> dict[int, Clinic]:
+    """By clinic ID, where its plain referrals go. A clinic with nowhere is left out."""
+    wanted = {clinic.pk: clinic.usual_unit_id or clinic.pk for clinic in clinics}
+    units = Clinic.objects.filter(has_endoscopy=True).in_bulk(set(wanted.values()))
+    return {id: units[unit] for id, unit in wanted.items() if unit in units}
+
+
+def as_shown(patient: PatientRecord, screening_id: int | None, unit: Clinic | None) -> str:
+    """A list sends this back. It differs once the record, or the clinic's usual unit, changes."""
+    return f"{screening_id}-{patient.revision}-{unit.pk if unit else 0}"
 
 
 class FollowUp:
@@ -78,10 +91,15 @@ class FollowUp:
         return is_due and self.may_contact
 
     @property
+    def needs_no_look(self) -> bool:
+        """Whether its recommendation may be accepted in bulk."""
+        all_steps = [self.step, *(step for _, step in self.others)]
+        reasons = why_look(self.patient, self.screening, self.state, all_steps)
+        return self.step.name == "decision" and not reasons and not self.unmatched_ids
+
+    @property
     def is_routine(self) -> bool:
-        is_undecided = self.step.name == "decision" and not self.state.is_changed
-        is_whole = not (self.unmatched_ids or tubes_of(self.screening).unsettled)
-        return is_undecided and self.screening.assessment.is_routine and is_whole
+        return self.needs_no_look and not self.advice
 
     @cached_property
     def unmatched_ids(self) -> list[int]:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from gcscreen.clinics.access import Actor, Can
 from gcscreen.clinics.models import recall_months
-from gcscreen.followup.domain import FollowUp
+from gcscreen.followup.domain import FollowUp, as_shown, usual_units
 from gcscreen.screening.domain.codes import (
     CallOutcome,
     ClosureReason,
@@ -77,18 +77,24 @@ def decide(followup: FollowUp, note: str, *, refer: bool, unit: int | None = Non
     _add(followup, _made(followup, decisions.Decision, **data), note)
 
 
-def accept_routine(actor: Actor, screening_ids: Collection[int]) -> int:
-    """Accept those of the actor's screenings that are routine at this moment."""
-    chosen = Screening.objects.filter(id__in=screening_ids).values_list("patient_id", "clinic_id")
+def accept_together(actor: Actor, shown: Collection[str]) -> int:
+    """Accept those of the actor's screenings that need no look, and are still `as_shown`."""
+    ids = [id for each in shown if (id := each.partition("-")[0]).isdecimal() and len(id) < 19]
+    chosen = Screening.objects.filter(id__in=ids).values_list("patient_id", "clinic_id")
     patient_ids = [id for id, clinic_id in chosen if actor.can(Can.DECIDE, clinic_id)]
     accepted = 0
     with editing(actor, patient_ids) as patients:
-        months = recall_months()
+        months, units = recall_months(), usual_units({patient.clinic for patient in patients})
         for patient in patients:
+            unit = units.get(patient.clinic.pk)
             for screening in patient.screenings:
+                if as_shown(patient, screening.id, unit) not in shown:
+                    continue
                 followup = FollowUp(patient, screening, months)
-                if screening.id in screening_ids and followup.is_routine:
-                    decide(followup, "", refer=False)
+                if followup.needs_no_look and (unit or not followup.advice):
+                    decide(
+                        followup, "", refer=bool(followup.advice), unit=unit.pk if unit else None
+                    )
                     accepted += 1
     return accepted
 

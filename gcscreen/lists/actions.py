@@ -24,8 +24,10 @@ def chosen(request: HttpRequest) -> list[int]:
 
 def list_url(request: HttpRequest, default: str = "") -> str:
     """The place in a list that the user came from."""
-    url = request.POST.get("next") or request.GET.get("next", "")
-    is_ours = url.startswith("/") and url.isprintable() and url_has_allowed_host_and_scheme(url, None)
+    url = request.GET.get("next") or request.POST.get("next", "")
+    is_ours = (
+        url.startswith("/") and url.isprintable() and url_has_allowed_host_and_scheme(url, None)
+    )
     return url if is_ours else default or reverse("home")
 
 

@@ -63,6 +63,11 @@ class Column(NamedTuple):
     # Unless it is, a spreadsheet has it only for those who may export identified data.
     is_anonymous: bool = False
     parts: Sequence["Column"] = ()  # What a spreadsheet has in its place.
+    needs: Can | None = None  # It is blank in a row where the user may not do this.
+
+    @property
+    def sort_key(self) -> str:
+        return self.sort[0].removeprefix("-")
 
 
 class RowAction(NamedTuple):

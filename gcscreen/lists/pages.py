@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.db.models import F, QuerySet
+from django.db.models import F, OrderBy, QuerySet
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.utils import timezone
@@ -22,7 +22,7 @@ from gcscreen.clinics.access import Can
 from gcscreen.clinics.models import Clinic
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.lists.actions import MOST_CHOSEN
-from gcscreen.lists.columns import BulkAction, Column, RowAction
+from gcscreen.lists.columns import BulkAction, Cell, Column, RowAction
 from gcscreen.lists.filters import Filter, clinics_in_view
 from gcscreen.lists.spreadsheet import spreadsheet
 from gcscreen.lists.table import Table
@@ -41,7 +41,7 @@ class Tab(NamedTuple):
 
 
 class ListPage(View):
-    """Give a title, columns and `queryset`. A row has `id`, `clinic_id` and perhaps `patient_id`."""
+    """Give a title, columns and `queryset`. Rows have `id`, `clinic_id` and maybe `patient_id`."""
 
     request: Request
     template_name = "lists/page.html"
@@ -58,7 +58,6 @@ class ListPage(View):
     # Whether a bulk action may take rows that are not on the page.
     offers_everyone = True
     page_size = PAGE_SIZES[0]
-    tabs: Sequence[Tab] = ()
     _box_names: Sequence[str] = ()
 
     def queryset(self) -> QuerySet[Any]:
@@ -73,9 +72,22 @@ class ListPage(View):
     def may(self, action: Can, row: Any) -> bool:
         return self.request.actor.can(action, row.clinic_id)
 
+    def cell(self, column: Column, row: Any) -> Cell:
+        is_hidden = column.needs and not self.may(column.needs, row)
+        return Cell() if is_hidden else Cell.of(column.show(row))
+
     def tick(self, row: Any) -> str:
         """What a ticked row sends."""
         return str(row.id)
+
+    def get_columns(self) -> Sequence[Column]:
+        return self.columns
+
+    def get_filters(self) -> Sequence[Filter]:
+        return self.filters
+
+    def get_tabs(self) -> Sequence[Tab]:
+        return ()
 
     def extra_context(self) -> dict[str, Any]:
         """For a template that extends `lists/page.html`."""
@@ -93,23 +105,34 @@ class ListPage(View):
     def _unfiltered(self) -> QuerySet[Any]:
         return self.queryset()
 
+    @cached_property
+    def all_columns(self) -> Sequence[Column]:
+        return self.get_columns()
+
+    @cached_property
+    def _filters(self) -> Sequence[Filter]:
+        return self.get_filters()
+
     def chosen(self, name: str) -> str:
         return self.request.GET.get(name, "").replace("\0", "").strip()
 
-    def ids(self) -> Any:
-        """Everyone who passes the filters, in the chosen order, as a sequence to slice."""
-        rows = self._unfiltered
-        for each in self.filters:
+    def filtered(self, rows: QuerySet[Any]) -> QuerySet[Any]:
+        for each in self._filters:
             if value := self.chosen(each.name):
                 rows = rows.filter(each.condition(value))
+        return rows
+
+    def ids(self) -> Any:
+        """Everyone who passes the filters, in the chosen order, as a sequence to slice."""
+        rows = self.filtered(self._unfiltered)
         return rows.order_by(*self._chosen_order(), *self.order, "pk").values_list("pk", flat=True)
 
-    def _chosen_order(self) -> list[Any]:
+    def _chosen_order(self) -> list[OrderBy]:
         key = self.chosen("sort")
-        for column in self.columns:
-            if column.sort and key.removeprefix("-") == column.sort[0]:
-                direction = F.desc if key.startswith("-") else F.asc
-                return [direction(F(name), nulls_last=True) for name in column.sort]
+        for column in self.all_columns:
+            if column.sort and key.removeprefix("-") == column.sort_key:
+                is_reversed = key.startswith("-")
+                return [_ordered(name, is_reversed) for name in column.sort]
         return []
 
     def rows(self, ids: Sequence[int], audited_as: Action = Action.LIST) -> Iterator[Any]:
@@ -128,7 +151,7 @@ class ListPage(View):
         context: dict[str, Any] = {"view": self, "boxes": []}
         try:
             context["boxes"] = self._boxes()
-            ids = self.ids()
+            ids, context["tabs"] = self.ids(), self.get_tabs()
             if self.chosen("as") == "xlsx":
                 return self._download(ids)
             if self.chosen("as") == "print":
@@ -140,12 +163,16 @@ class ListPage(View):
 
     def _paged(self, ids: Any) -> dict[str, Any]:
         size = next((n for n in PAGE_SIZES if str(n) == self.chosen("size")), self.page_size)
+        shown_at = timezone.now().isoformat()
         page = Paginator(ids, size).get_page(self.chosen("page"))
         table, count = self.table(list(page)), page.paginator.count
         context = {"page": page, "table": table, "rows": table.rows, "size": size}
         if table.bulk_actions and self.offers_everyone and size < count <= MOST_CHOSEN:
             context["everyone"] = " ".join(map(str, ids[0:count]))
-        return context | {"sizes": PAGE_SIZES if count > PAGE_SIZES[0] else ()}
+        return context | {
+            "shown_at": shown_at,
+            "sizes": PAGE_SIZES if count > PAGE_SIZES[0] else (),
+        }
 
     def _printed(self, ids: Any) -> dict[str, Any]:
         self.row_actions = ()
@@ -155,13 +182,15 @@ class ListPage(View):
     def _download(self, ids: Any) -> HttpResponseBase:
         if not self.may_export:
             raise PermissionDenied
-        columns = [part for column in self.columns for part in column.parts or [column]]
+        columns = [part for column in self.all_columns for part in column.parts or [column]]
         if self.may_identify:
             action = Action.EXPORT_IDENTIFIED
         else:
             action, columns = Action.EXPORT, [each for each in columns if each.is_anonymous]
         rows = self.rows(_at_most(MOST_DOWNLOADED, ids), action)
-        return spreadsheet(f"{self.title} {timezone.localdate()}", columns, rows)
+        cells = ([self.cell(column, row) for column in columns] for row in rows)
+        titles = [str(column.title) for column in columns]
+        return spreadsheet(f"{self.title} {timezone.localdate()}", titles, cells)
 
     @property
     def may_identify(self) -> bool:
@@ -169,7 +198,7 @@ class ListPage(View):
 
     @property
     def may_export(self) -> bool:
-        parts = (part for column in self.columns for part in column.parts or [column])
+        parts = (part for column in self.all_columns for part in column.parts or [column])
         has_columns = self.may_identify or any(part.is_anonymous for part in parts)
         return has_columns and self._may_at_every_clinic(Can.EXPORT)
 
@@ -177,12 +206,12 @@ class ListPage(View):
         return all(self.request.actor.can(action, clinic.pk) for clinic in self.clinics)
 
     def _boxes(self) -> list[dict[str, Any]]:
-        boxes = []
+        boxes: list[dict[str, Any]] = []
         own = self.request.actor.clinics(self.needs)
         if len(own) > 1 and len(self.request.GET.getlist("clinic")) <= 1:
             options = [(clinic.code, clinic.name) for clinic in own]
             boxes.append({"name": "clinic", "label": _("Clinic"), "options": options})
-        for each in self.filters:
+        for each in self._filters:
             if box := each.box(self._unfiltered, self.chosen(each.name)):
                 boxes.append(box | {"name": each.name, "label": each.label})
         for box in boxes:
@@ -205,6 +234,11 @@ class ListPage(View):
     @property
     def is_filtered(self) -> bool:
         return any(map(self.chosen, self._box_names))
+
+
+def _ordered(name: str, is_reversed: bool) -> OrderBy:
+    is_descending = name.startswith("-") != is_reversed
+    return OrderBy(F(name.removeprefix("-")), descending=is_descending, nulls_last=True)
 
 
 def _at_most(limit: int, ids: Any) -> list[int]:

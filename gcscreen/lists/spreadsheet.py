@@ -3,22 +3,20 @@
 from collections.abc import Iterable, Sequence
 from datetime import date
 from tempfile import TemporaryFile
-from typing import Any
 from unicodedata import east_asian_width
 
 from django.http import FileResponse
 
 from gcscreen.core.workbooks import workbook
-from gcscreen.lists.columns import Cell, Column
+from gcscreen.lists.columns import Cell
 
 WIDEST = 50
 MEASURED_ROWS = 200
 
 
-def spreadsheet(name: str, columns: Sequence[Column], rows: Iterable[Any]) -> FileResponse:
+def spreadsheet(name: str, titles: Sequence[str], rows: Iterable[Sequence[Cell]]) -> FileResponse:
     file = TemporaryFile()  # noqa: SIM115 - the response closes it
-    titles = [str(column.title) for column in columns]
-    widths, is_used, number = list(map(_width, titles)), [False] * len(columns), 0
+    widths, is_used, number = list(map(_width, titles)), [False] * len(titles), 0
     with workbook(file) as book:
         day = book.add_format({"num_format": "yyyy-mm-dd", "align": "left"})
         # As text, a cell does not become a formula even when someone edits it.
@@ -26,8 +24,7 @@ def spreadsheet(name: str, columns: Sequence[Column], rows: Iterable[Any]) -> Fi
         sheet = book.add_worksheet()
         sheet.write_row(0, 0, titles, book.add_format({"bold": True, "bg_color": "#E4F2F0"}))
         for number, row in enumerate(rows, 1):
-            for at, column in enumerate(columns):
-                cell = Cell.of(column.show(row))
+            for at, cell in enumerate(row):
                 if not (written := cell.text):
                     continue
                 if type(cell.value) is date and not any(cell.notes):
@@ -42,7 +39,7 @@ def spreadsheet(name: str, columns: Sequence[Column], rows: Iterable[Any]) -> Fi
             is_hidden = bool(number) and not is_used[at]
             sheet.set_column(at, at, min(width + 3, WIDEST), None, {"hidden": is_hidden})
         sheet.freeze_panes(1, 1)
-        sheet.autofilter(0, 0, number, len(columns) - 1)
+        sheet.autofilter(0, 0, number, len(titles) - 1)
         sheet.set_landscape()
         sheet.fit_to_pages(1, 0)
         sheet.repeat_rows(0)

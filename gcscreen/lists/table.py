@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from django.urls import reverse
 
-from gcscreen.lists.columns import Cell, Column
+from gcscreen.lists.columns import Column
 
 if TYPE_CHECKING:
     from gcscreen.lists.pages import ListPage
@@ -35,7 +35,7 @@ class Line(NamedTuple):
 class Table:
     def __init__(self, view: "ListPage", rows: list[Any], is_plain: bool) -> None:
         self._view, self.rows, self._is_plain = view, rows, is_plain
-        shown = [(each, [Cell.of(each.show(row)).html for row in rows]) for each in view.columns]
+        shown = [(each, [view.cell(each, row).html for row in rows]) for each in view.all_columns]
         shown = [(column, cells) for column, cells in shown if any(cells)]
         self.headings = [self._heading(column) for column, _cells in shown]
         self.bulk_actions = [
@@ -51,7 +51,7 @@ class Table:
     def _heading(self, column: Column) -> Heading:
         if self._is_plain or not column.sort:
             return Heading(str(column.title), column.style, "", "")
-        query, key = self._view.request.GET.copy(), column.sort[0]
+        query, key = self._view.request.GET.copy(), column.sort_key
         now = {key: "ascending", f"-{key}": "descending"}.get(query.get("sort", ""), "")
         query.pop("page", None)
         query["sort"] = f"-{key}" if now == "ascending" else key
@@ -69,6 +69,6 @@ class Table:
             if self._is_offered(each, row)
         ]
         has_tick = any(self._is_offered(action, row) for action in self.bulk_actions)
-        name = str(Cell.of(view.columns[0].show(row)).value)
+        name = str(view.cell(view.all_columns[0], row).value)
         pairs = list(zip(self.headings, cells, strict=True))
         return Line(anchor, name, view.tick(row) if has_tick else "", pairs, buttons)

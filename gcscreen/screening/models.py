@@ -36,7 +36,7 @@ class Screening(models.Model):
     tier = models.CharField(max_length=6)
     score_min = models.SmallIntegerField(null=True)
     score_max = models.SmallIntegerField(null=True)
-    routine = models.BooleanField()
+    routine = models.BooleanField()  # It awaits a decision that may be taken in bulk.
     priority = models.SmallIntegerField()
     step = models.CharField(max_length=20)
     since = models.DateField()

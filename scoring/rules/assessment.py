@@ -32,7 +32,9 @@ SAMPLE_QUESTIONS = frozenset({"fasting", "g17_delayed"})
 _WITH_BLOOD = SAFETY_QUESTIONS | SAMPLE_QUESTIONS
 _UNSCORED_WARNINGS = (*RISKS, "earlier_concern")
 REASONS_TO_REFER = frozenset({*_UNSCORED_WARNINGS, "abc_atrophy", "li_higher", "group_b_by_kit"})
-_NOT_ROUTINE = REASONS_TO_REFER | blood.UNUSUAL | {"safety_not_asked", "remark", "placeholder"}
+# With any of these cautions, the inputs themselves may be wrong or incomplete.
+IN_DOUBT = blood.UNUSUAL | {"safety_not_asked", "remark", "placeholder"}
+NOT_ROUTINE = REASONS_TO_REFER | IN_DOUBT
 # The answers of someone who meets none of the study's entry criteria.
 OUTSIDE_ENTRY_CRITERIA = {
     "high_incidence_area": "no",
@@ -63,7 +65,7 @@ class Assessment:
     @property
     def is_routine(self) -> bool:
         """Whether a clinician may accept it in bulk."""
-        return self.recommendation == "no_referral" and _NOT_ROUTINE.isdisjoint(self.cautions)
+        return self.recommendation == "no_referral" and NOT_ROUTINE.isdisjoint(self.cautions)
 
     def is_milder_than(self, earlier: "Assessment") -> bool:
         """A less pressing recommendation, or a lower highest score."""

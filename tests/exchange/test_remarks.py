@@ -7,15 +7,14 @@ from django.apps import apps
 from django.core.management import call_command
 from django.urls import reverse
 
-from gcscreen.clinics.access import Actor
 from gcscreen.exchange.imports import preview
 from gcscreen.exchange.models import Habit
-from gcscreen.followup.services import accept_routine
 from gcscreen.screening.counts.rebuild import counts_are_right
 from gcscreen.screening.models import Screening, WaitingRow
 from gcscreen.screening.services.identity.erase import erase
 from gcscreen.screening.services.storage import store
 from tests.exchange.conftest import as_csv, page, press, upload
+from tests.forms import accept
 from tests.laboratory.samples import G17, obx, oru
 from tests.people import BLOOD, QUESTIONNAIRE, SYSTEM, P, screen
 
@@ -179,6 +178,6 @@ def test_erasure_covers_remarks(import_file):
 
 def test_a_remark_after_a_decision_is_put_before_the_clinician_again(import_file, sign_in):
     import_file(LOW)
-    accept_routine(Actor.of(sign_in("clinician").staff.pk), [Screening.objects.get().pk])
+    accept(sign_in("clinician"), Screening.objects.get())
     import_file(LOW | {"notes": "see me"})
     assert Screening.objects.get().changed

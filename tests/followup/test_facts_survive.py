@@ -13,7 +13,7 @@ from gcscreen.screening.queries.selection import Selection
 from tests.followup.test_actions import page_of
 from tests.followup.test_late_news import SCOPED, imported
 from tests.followup.test_pathway import HIGH, MEDIUM, lists_of, scope
-from tests.forms import errors, save, send
+from tests.forms import accept, errors, save, send
 from tests.people import SYSTEM, screen
 
 OLGIM_III = {"metaplasia_antrum": 2, "metaplasia_corpus": 2}
@@ -181,11 +181,11 @@ def test_a_surveillance_gastroscopy_dated_before_its_booking_was_typed_is_done(d
 
 
 def test_a_low_result_is_not_routine_while_a_row_that_names_the_patient_waits(doctor, clinic):
-    screening, accept = screen(clinic, sex="female"), reverse("accept_in_bulk")
+    screening = screen(clinic, sex="female")
     assert imported(clinic, {"patient_id": "001", "sex": "male", "g17": "9"}) == ["waiting"]
-    sizes = doctor.get(reverse("worklist", args=["decision"])).context["sizes"]
-    assert sizes == {"one_by_one": 1, "together": 0}
-    doctor.post(accept, {"screening": screening.pk})
+    tabs = doctor.get(reverse("worklist", args=["decision"])).context["tabs"]
+    assert [tab.size for tab in tabs] == [1, 0, 0]
+    accept(doctor, screening)
     assert lists_of(screening) == {"decision"}
     page = page_of(doctor, screening)
     (row_id,) = page.context["followup"].unmatched_ids
@@ -194,5 +194,5 @@ def test_a_low_result_is_not_routine_while_a_row_that_names_the_patient_waits(do
     (row,) = exported(SYSTEM, Selection([clinic]), identified=False)
     assert dict(zip(columns(False), row, strict=True))["routine"] == "no"
     WaitingRow.objects.update(status="discarded")
-    doctor.post(accept, {"screening": screening.pk})
+    accept(doctor, screening)
     assert not lists_of(screening)

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from gcscreen.screening.models import Entry, Screening
 from gcscreen.screening.queries.worklists import WORKLISTS, worklist
-from tests.forms import errors, opened, save, send
+from tests.forms import accept, errors, opened, save, send
 from tests.jobs.running import run_jobs
 from tests.people import QUESTIONNAIRE, screen
 
@@ -134,18 +134,15 @@ def test_each_tab_of_decisions_gives_its_size(doctor, clinic):
     screen(clinic, sex="female")
     page = " ".join(doctor.get(reverse("worklist", args=["decision"])).text.split())
     assert 'One by one <span class="tag">0</span>' in page
-    assert 'together <span class="tag">1</span>' in page
+    assert 'low results <span class="tag">1</span>' in page
 
 
 def test_only_routine_results_of_your_own_clinic_are_accepted_in_bulk(doctor, clinic, other_clinic):
     routine = screen(clinic, sex="female")
     screen(clinic, patient_id="smoker", sex="female", smoking="yes")
-    screen(clinic, patient_id="medium", **MEDIUM)
+    screen(clinic, patient_id="review", symptoms="abdominal_pain")
     screen(other_clinic, sex="female")
-    doctor.post(
-        reverse("accept_in_bulk"),
-        {"screening": list(Screening.objects.values_list("id", flat=True))},
-    )
+    accept(doctor, *Screening.objects.all())
     assert Screening.objects.exclude(step="decision").get() == routine
 
 
@@ -172,9 +169,9 @@ def test_the_queue_is_ordered_by_urgency_then_tier_then_time_waited(doctor, clin
         "urgent": {"symptoms": "anaemia"},
     }
     for code, person in people.items():
-        screen(clinic, patient_id=code, **person)
+        screen(clinic, patient_id=code, remark="See me", **person)
     rows = doctor.get(reverse("worklist", args=["decision"])).context["rows"]
-    assert [row["code"] for row in rows] == ["urgent", "high", "older", "newer"]
+    assert [row.code for row in rows] == ["urgent", "high", "older", "newer"]
 
 
 def test_a_programme_can_change_an_interval(sign_in, clinic):

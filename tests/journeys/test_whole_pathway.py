@@ -34,7 +34,7 @@ def leads_with(page, sentence):
 def from_worklist(page, staff, language, title):
     browse_as(page, staff, language)
     page.goto("/")
-    page.locator(".tile", has=page.get_by_text(_(title), exact=True)).click()
+    page.locator(".task", has=page.get_by_text(_(title), exact=True)).click()
     follow(page, "测试甲")
 
 
@@ -77,11 +77,11 @@ def test_from_the_qr_code_to_the_dashboard(page, browser, clinic, language):
         page.select_option("[name=form-0-g17_delayed]", "no")
         press(page, "Save the run")
 
-        from_worklist(page, clinician, language, "Awaiting decision")
+        from_worklist(page, clinician, language, "Accept plain referrals together")
         leads_with(page, "Refer for gastroscopy.")
         press(page, "Accept")
 
-        from_worklist(page, nurse, language, "To book")
+        from_worklist(page, nurse, language, "Book a gastroscopy")
         follow(page, "Book the gastroscopy")
         page.fill("[name=appointment]", str(clinic.today()))
         press(page, "Save")
@@ -95,7 +95,7 @@ def test_from_the_qr_code_to_the_dashboard(page, browser, clinic, language):
         page.goto("/paper-form/")
         assert printed_pages(page) == 1
 
-        from_worklist(page, clinician, language, "Booked")
+        from_worklist(page, clinician, language, "See who is booked")
         follow(page, "Record a gastroscopy")
         choose(page, seen="suspected_cancer", biopsies="lesion")
         press(page, "Save")

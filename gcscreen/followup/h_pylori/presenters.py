@@ -1,14 +1,18 @@
 """The H. pylori pathway on the home page, in its lists and on a patient's page."""
 
+from collections.abc import Iterator
 from datetime import date
 from typing import Any, NamedTuple
 
 from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+from more_itertools import map_reduce
 
 from gcscreen.clinics.access import Actor, Can
 from gcscreen.clinics.models import Clinic
+from gcscreen.lists.tasks import Stage, Task
+from gcscreen.screening.domain.entries.base import labelled
 from gcscreen.screening.domain.entries.h_pylori import HpStep
 from gcscreen.screening.domain.h_pylori import HP_REASONS, OPEN_STEPS, course_of
 from gcscreen.screening.domain.pathway import play
@@ -41,21 +45,18 @@ GUIDES = {
 }
 
 
-class Tile(NamedTuple):
-    step: HpStep
-    patients: int
-    due: int
-
-
-def tiles(clinic: Clinic) -> list[Tile]:
-    if not clinic.follows_h_pylori:
-        return []
-    found = counted(at_steps(OPEN_STEPS, [clinic]), clinic.today())
-    groups = {step: [each for each in found if each.step == step] for step in OPEN_STEPS}
-    return [
-        Tile(step, sum(each.patients for each in group), sum(each.due for each in group))
-        for step, group in groups.items()
-    ]
+def tasks(actor: Actor, clinics: list[Clinic]) -> Iterator[Task]:
+    following = [clinic for clinic in clinics if clinic.follows_h_pylori]
+    if not any(actor.can(Can.REGISTER, clinic.pk) for clinic in following):
+        return
+    by_day = map_reduce(following, Clinic.today).items()
+    found = [each for day, some in by_day for each in counted(at_steps(OPEN_STEPS, some), day)]
+    for step in OPEN_STEPS:
+        group = [each for each in found if each.step == step]
+        size, due = sum(each.patients for each in group), sum(each.due for each in group)
+        note = labelled(_("Due by today"), f"{due:,}") if due < size else ""
+        url = reverse("hp_list", args=[step.value])
+        yield Task(Stage.H_PYLORI, step.label, size, url, note=note)
 
 
 def washout() -> str:

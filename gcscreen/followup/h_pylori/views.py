@@ -3,46 +3,65 @@
 from functools import cached_property
 from typing import Any
 
-from django.core.paginator import Paginator
-from django.http import Http404, HttpResponse
-from django.shortcuts import render
+from django.db.models import QuerySet
+from django.http import Http404
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from gcscreen.clinics.access import Can
-from gcscreen.clinics.requests import Request, requires
 from gcscreen.followup.h_pylori import forms, services
 from gcscreen.followup.h_pylori.presenters import ACTIONS, GUIDES, Panel, washout
+from gcscreen.followup.views.lists import CALLING, LOG_CALL
+from gcscreen.lists.columns import Cell, Column, RowAction
+from gcscreen.lists.pages import Tab
+from gcscreen.lists.tasks import Stage
 from gcscreen.screening.domain.entries.h_pylori import HpReport, HpStep, HpTest, HpTreatment
-from gcscreen.screening.domain.h_pylori import HP_REASONS
-from gcscreen.screening.presenters.table import table_rows
+from gcscreen.screening.domain.h_pylori import HP_REASONS, course_of
+from gcscreen.screening.models import Screening
+from gcscreen.screening.presenters import columns as show
+from gcscreen.screening.presenters.rows import Row
 from gcscreen.screening.queries.h_pylori import at_steps
-from gcscreen.screening.queries.listing import PAGE_SIZE
 from gcscreen.screening.views.base import ScreeningPage
+from gcscreen.screening.views.lists import ScreeningList
 
 
-@requires(Can.VIEW)
-def show_list(request: Request, name: str) -> HttpResponse:
-    actor, clinic = request.actor, request.clinic
-    if name not in GUIDES or not clinic.follows_h_pylori:
-        raise Http404
-    step, today = HpStep(name), clinic.today()
-    queue = at_steps([step], [clinic]).order_by("hp_due", "hp_reason", "id")
-    columns = queue.values_list("id", "hp_due", "hp_reason")
-    page = Paginator(columns, PAGE_SIZE).get_page(request.GET.get("page"))
-    own = {id: {"hp_due": due, "hp_reason": HP_REASONS[reason or ""]} for id, due, reason in page}
-    action = ACTIONS[GUIDES[step].done_by]
-    context = {
-        "step": step,
-        "steps": list(GUIDES),
-        "guide": GUIDES[step],
-        "washout": washout(),
-        "action": action if actor.can(action.needs, clinic.pk) else None,
-        "may_call": actor.can(Can.CONTACT, clinic.pk),
-        "page": page,
-        "rows": [row | own[row["id"]] for row in table_rows(actor, own)],
-        "today": today,
-    }
-    return render(request, "h_pylori/list.html", context)
+def _due(row: Row) -> Cell:
+    course = course_of(row.patient, row.played)
+    return Cell(course.due, notes=[HP_REASONS.get(course.reason)]) if course else Cell()
+
+
+class HpList(ScreeningList):
+    columns = (
+        show.PATIENT,
+        *CALLING,
+        Column(_("Due"), _due, ["hp_due"], "wordy", is_anonymous=True),
+        show.RECOMMENDATION,
+        show.STATUS,
+    )
+    order = ("hp_due", "hp_reason")
+    dates = ("hp_due", _("Due from"), _("Due until"))
+
+    def get(self, request: Any, *args: Any, **kwargs: Any) -> Any:
+        if kwargs["name"] not in GUIDES or not any(each.follows_h_pylori for each in self.clinics):
+            raise Http404
+        self.step = HpStep(kwargs["name"])
+        purpose, done_by = GUIDES[self.step]
+        if done_by == "hp_test":
+            caution = _("No carbon-14 test in pregnancy or breastfeeding.")
+            purpose = f"{purpose} {washout()} {caution}"
+        self.title, self.purpose = f"{Stage.H_PYLORI.label} · {self.step.label}", purpose
+        label = _("Enter a test") if done_by == "hp_test" else _("Record treatment")
+        self.row_actions = (RowAction(label, done_by, ACTIONS[done_by].needs), LOG_CALL)
+        return super().get(request, *args, **kwargs)
+
+    def queryset(self) -> QuerySet[Screening]:
+        return at_steps([self.step], self.clinics)
+
+    def get_tabs(self) -> list[Tab]:
+        query = {"clinic": self.request.GET.getlist("clinic")}
+        return [
+            Tab(step.label, reverse("hp_list", args=[step.value], query=query), step == self.step)
+            for step in GUIDES
+        ]
 
 
 class HpPage(ScreeningPage):

@@ -11,6 +11,7 @@ from gcscreen.clinics.access import Can
 from gcscreen.followup import finding_forms, forms, services
 from gcscreen.followup.domain import FollowUp
 from gcscreen.followup.presenters.timeline import Moment, timeline
+from gcscreen.lists.actions import FromList
 from gcscreen.screening.domain.exams import Exam
 from gcscreen.screening.queries.endoscopists import endoscopists_at
 from gcscreen.screening.queries.lookup import may
@@ -188,7 +189,7 @@ class SetPlan(EntryPage):
     title = _("Set the next step")
 
 
-class LogCall(EntryPage):
+class LogCall(FromList, EntryPage):
     form_class, record, needs = forms.CallForm, services.call, Can.CONTACT
     title = _("Log a call")
     needs_latest = False

@@ -1,113 +1,175 @@
-"""The home page and the worklists."""
+"""The worklists, and what each shows of its patients."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from django.contrib import messages
-from django.core.paginator import Paginator
-from django.db.models import Count
-from django.http import Http404, HttpResponse
-from django.shortcuts import redirect, render
+from django.db.models import QuerySet
+from django.http import Http404
+from django.http.response import HttpResponseBase
 from django.urls import reverse
-from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
+from django.utils.translation import gettext_lazy as _
 
-from gcscreen.clinics.access import Can
-from gcscreen.clinics.models import Role
+from gcscreen.clinics.access import Actor, Can
+from gcscreen.clinics.models import Clinic, Role
 from gcscreen.clinics.requests import Request, requires
-from gcscreen.followup.h_pylori import presenters as h_pylori
-from gcscreen.followup.services import accept_routine
-from gcscreen.screening.presenters.table import table_rows
-from gcscreen.screening.queries.listing import PAGE_SIZE
-from gcscreen.screening.queries.worklists import (
-    CALLING_LISTS,
-    QUEUE_ORDER,
-    WORKLISTS,
-    counts,
-    routine,
-    worklist,
-)
-from gcscreen.screening.views.questionnaires import on_home_page
+from gcscreen.followup.views import decisions
+from gcscreen.lists.columns import BulkAction, Column, RowAction
+from gcscreen.lists.tasks import Stage, Task
+from gcscreen.screening.models import Screening
+from gcscreen.screening.presenters import columns as show
+from gcscreen.screening.presenters.rows import Row
+from gcscreen.screening.queries.worklists import WORKLISTS, size_of, worklist
+from gcscreen.screening.views.lists import ScreeningList
 
-ON_HOME_PAGE = 8
-MOST_AT_ONCE = 100
+LOG_CALL = RowAction(_("Log a call"), "call", Can.CONTACT, lambda row: row.may_contact, "inline")
+CALLING = (show.PHONE, show.LAST_CALL)
 
 
-def home(request: Request) -> HttpResponse:
-    actor, clinic = request.actor, request.clinic
-    if clinic is None:
-        if actor.can_anywhere(Can.ADMINISTER):
-            return redirect("getting_started")
-        return (
-            redirect("dashboard")
-            if actor.can_anywhere(Can.READ_QUARTERS)
-            else render(request, "followup/no_role.html")
-        )
-    roles = {role for clinic_id, role in actor.roles if clinic_id in (None, clinic.pk)}
-    sees_all = not roles.isdisjoint((Role.MANAGER, Role.ADMINISTRATOR))
-    names = [
-        name for name, each in WORKLISTS.items() if sees_all or not roles.isdisjoint(each.roles)
-    ]
-    sizes = counts(names, clinic)
-    first = next((name for name in names if sizes[name]), None)
-    may_register = actor.can(Can.REGISTER, clinic.pk)
-    context = {
-        "tiles": [(name, WORKLISTS[name], sizes[name]) for name in names],
-        "first": first and WORKLISTS[first],
-        "first_name": first,
-        "rows": table_rows(actor, _queue(first, request)[:ON_HOME_PAGE], clinic) if first else [],
-        "today": clinic.today(),
-        "may_register": may_register,
-        "h_pylori_tiles": h_pylori.tiles(clinic) if may_register else [],
-        "questionnaires": on_home_page(clinic) if may_register else {},
-    }
-    return render(request, "followup/home.html", context)
+def _at(*steps: str) -> Any:
+    return lambda row: row.step.name in steps
+
+
+def _may_book(row: Row) -> bool:
+    return row.may_contact and row.step.name in ("to_book", "missed", "recall_gastroscopy")
+
+
+BOOK = RowAction(_("Book"), "book", Can.CONTACT, _may_book)
+ATTENDANCE = RowAction(_("Attendance"), "referral", Can.CONTACT, _at("booked"))
+
+
+class Worklist(ScreeningList):
+    name: str
+    stage: Stage
+    task: Any  # What Home calls it.
+    is_pressing = False
+    shows: Sequence[Column]
+    row_actions: Sequence[RowAction] = ()
+    bulk_actions: Sequence[BulkAction] = ()
+
+    def __init_subclass__(cls) -> None:
+        cls.title, cls.purpose = WORKLISTS[cls.name].title, WORKLISTS[cls.name].purpose
+        cls.columns = (show.PATIENT, *cls.shows)
+
+    def queryset(self) -> QuerySet[Screening]:
+        return worklist(self.name, *self.clinics)
+
+
+class Urgent(Worklist):
+    name = "urgent"
+    shows = (show.ALARM, *CALLING, show.STATUS, show.UNIT, show.DAYS_WAITING)
+    row_actions = (BOOK, LOG_CALL)
+
+
+class Answers(Worklist):
+    name, stage, task = "answers", Stage.SCREEN, _("Ask for missing answers")
+    shows = (*CALLING, show.SCREENED, show.DAYS_WAITING)
+    row_actions = (RowAction(_("Enter answers"), "correct", Can.REGISTER), LOG_CALL)
+
+
+class Blood(Worklist):
+    name, stage, task = "blood", Stage.SCREEN, _("Enter blood results")
+    shows = (show.SPECIMEN, show.SCREENED, show.RECOMMENDATION, show.DUE, show.DAYS_WAITING)
+    row_actions = (RowAction(_("Enter results"), "blood", Can.ENTER_RESULTS),)
+
+
+class RepeatBlood(Worklist):
+    name, stage, task = "repeat_blood", Stage.SCREEN, _("Take blood again")
+    shows = (*CALLING, show.SPECIMEN, show.WHY_REPEAT, show.DUE, show.DAYS_WAITING)
+    row_actions = (RowAction(_("Enter results"), "repeat_blood", Can.ENTER_RESULTS), LOG_CALL)
+
+
+class Changed(Worklist):
+    name, stage, task = "changed", Stage.DECIDE, _("Look again: the result has changed")
+    is_pressing = True
+    shows = (show.SCREENED, show.RECOMMENDATION, show.STATUS, show.UNIT, show.FINDING)
+
+
+class Plan(Worklist):
+    name, stage, task = "plan", Stage.DECIDE, _("Set the next step")
+    shows = (show.REASON, show.FINDING, show.RECOMMENDATION, show.DAYS_WAITING)
+
+
+class Closing(Worklist):
+    name, stage, task = "closing", Stage.DECIDE, _("Confirm that follow-up ends")
+    shows = (show.REASON, show.FINDING, show.RECOMMENDATION, show.DAYS_WAITING)
+
+
+class ToBook(Worklist):
+    name, stage, task = "to_book", Stage.BOOK, _("Book a gastroscopy")
+    shows = (*CALLING, show.RECOMMENDATION, show.UNIT, show.DAYS_WAITING)
+    row_actions = (BOOK, LOG_CALL)
+
+
+class Missed(Worklist):
+    name, stage, task = "missed", Stage.BOOK, _("Follow up a missed appointment")
+    shows = (*CALLING, show.RECOMMENDATION, show.STATUS, show.UNIT, show.DAYS_WAITING)
+    row_actions = (ATTENDANCE, BOOK, LOG_CALL)
+
+
+class Booked(Worklist):
+    name, stage, task = "booked", Stage.SCOPE, _("See who is booked")
+    shows = (show.APPOINTMENT, show.UNIT, *CALLING, show.RECOMMENDATION)
+    order = ("due", "appointment_time", "priority")
+    dates = ("due", _("Appointment from"), _("Appointment until"))
+    row_actions = (ATTENDANCE, LOG_CALL)
+
+
+class Pathology(Worklist):
+    name, stage, task = "pathology", Stage.SCOPE, _("Enter a report or pathology")
+    shows = (show.STATUS, show.FINDING, show.UNIT, show.RECOMMENDATION, show.DAYS_WAITING)
+    row_actions = (
+        RowAction(_("Record a gastroscopy"), "gastroscopy", Can.ENTER_FINDINGS, _at("report")),
+        RowAction(_("Enter pathology"), "pathology", Can.ENTER_FINDINGS, _at("pathology")),
+    )
+
+
+class Treatment(Worklist):
+    name, stage, task = "treatment", Stage.SCOPE, _("Arrange treatment")
+    is_pressing = True
+    shows = (show.FINDING, *CALLING, show.UNIT, show.DAYS_WAITING)
+    row_actions = (RowAction(_("Record treatment"), "treatment", Can.ENTER_FINDINGS), LOG_CALL)
+
+
+class Calls(Worklist):
+    name, stage, task = "calls", Stage.RECALL, _("Call back, as promised")
+    shows = (*CALLING, show.RECOMMENDATION, show.STATUS)
+    dates = ("next_call", _("Due from"), _("Due until"))
+    row_actions = (LOG_CALL,)
+
+
+class Recall(Worklist):
+    name, stage, task = "recall", Stage.RECALL, _("Recall those who are due")
+    shows = (*CALLING, show.RECALL, show.FINDING, show.DUE)
+    dates = ("due", _("Due from"), _("Due until"))
+    row_actions = (BOOK, LOG_CALL)
+
+
+_ON_HOME = (
+    Answers, Blood, RepeatBlood, Changed, Plan, Closing, ToBook, Missed, Booked, Pathology,
+    Treatment, Calls, Recall,
+)  # fmt: skip
+_VIEWS = {page.name: page.as_view() for page in (Urgent, *_ON_HOME)}
+_VIEWS["decision"] = decisions.Decisions.as_view()
 
 
 @requires(Can.VIEW)
-def show_worklist(request: Request, name: str) -> HttpResponse:
-    if name not in WORKLISTS:
+def show_worklist(request: Request, name: str) -> HttpResponseBase:
+    if name not in _VIEWS:
         raise Http404
-    may_accept = name == "decision" and request.actor.can(Can.DECIDE, request.clinic.pk)
-    is_routine = may_accept and "routine" in request.GET
-    queue = _queue(name, request)
-    sizes = {}
-    if may_accept:
-        sizes = queue.aggregate(
-            one_by_one=Count("id", filter=~routine()),
-            together=Count("id", filter=routine()),
-        )
-        queue = queue.filter(routine() if is_routine else ~routine())
-    page = Paginator(queue, MOST_AT_ONCE if is_routine else PAGE_SIZE).get_page(
-        request.GET.get("page")
-    )
-    context = {
-        "name": name,
-        "worklist": WORKLISTS[name],
-        "page": page,
-        "rows": table_rows(request.actor, page.object_list, request.clinic),
-        "today": request.clinic.today(),
-        "may_accept": may_accept,
-        "may_call": name in CALLING_LISTS and request.actor.can(Can.CONTACT, request.clinic.pk),
-        "sizes": sizes,
-        "selectable": is_routine,
-        "may_export": request.actor.can(Can.EXPORT, request.clinic.pk),
-    }
-    return render(request, "followup/worklist.html", context)
+    return _VIEWS[name](request)
 
 
-def _queue(name: str, request: Request) -> Any:
-    return worklist(name, request.clinic).order_by(*QUEUE_ORDER).values_list("id", flat=True)
+def works_on(name: str, actor: Actor, clinics: list[Clinic]) -> bool:
+    """Whether the list is this person's work at any of these clinics."""
+    places = {None, *(clinic.pk for clinic in clinics)}
+    wanted = {*WORKLISTS[name].roles, Role.MANAGER, Role.ADMINISTRATOR}
+    return any(place in places and role in wanted for place, role in actor.roles)
 
 
-@require_POST
-@requires(Can.DECIDE)
-def accept_in_bulk(request: Request) -> HttpResponse:
-    sent = request.POST.getlist("screening")[:MOST_AT_ONCE]
-    chosen = {int(id) for id in sent if id.isdecimal() and len(id) < 19}
-    accepted = accept_routine(request.actor, chosen)
-    messages.success(request, _("Recommendations accepted: %(count)d.") % {"count": accepted})
-    if left := len(chosen) - accepted:
-        messages.warning(
-            request, _("No longer routine, and left as they were: %(count)d.") % {"count": left}
-        )
-    return redirect(reverse("worklist", args=["decision"], query={"routine": 1}))
+def tasks(actor: Actor, clinics: list[Clinic]) -> Iterator[Task]:
+    if works_on("decision", actor, clinics):
+        yield from decisions.tasks(actor, clinics)
+    for page in _ON_HOME:
+        if works_on(page.name, actor, clinics):
+            size, url = size_of(page.name, clinics), reverse("worklist", args=[page.name])
+            yield Task(page.stage, page.task, size, url, page.is_pressing)

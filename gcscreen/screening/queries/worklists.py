@@ -1,15 +1,17 @@
 """The lists that a clinic works from. What is overdue follows from the date; nothing expires."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
 
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy as _
+from more_itertools import map_reduce
 
 from gcscreen.clinics.models import Clinic, Role
 from gcscreen.screening.domain.holds import Hold
 from gcscreen.screening.domain.labels import STEPS
+from gcscreen.screening.domain.tubes import OUTSTANDING
 from gcscreen.screening.models import Screening, WaitingRow
 
 if TYPE_CHECKING:
@@ -17,8 +19,6 @@ if TYPE_CHECKING:
 
 QUEUE_ORDER = ("priority", "since", "id")
 RECALL_STEPS = ("recall_gastroscopy", "recall_screening")
-# Worked by telephone. Nobody who has withdrawn is on one.
-CALLING_LISTS = ("answers", "repeat_blood", "to_book", "missed", "recall", "calls")
 _OPEN = tuple(step for step in STEPS if step != "closed")
 
 
@@ -50,8 +50,8 @@ WORKLISTS = {
         STEPS["answers"], _("A missing answer could change the referral."),
         (_NURSE,), _at("answers")),
     "blood": Worklist(
-        STEPS["blood"], _("The questionnaire alone does not settle the referral."),
-        (_NURSE, _LAB), _at("blood")),
+        STEPS["blood"], _("A blood result is needed, or a tube has no result yet."),
+        (_NURSE, _LAB), lambda today: Q(step="blood") | Q(tube__in=OUTSTANDING)),
     "repeat_blood": Worklist(
         STEPS["repeat_blood"], _("A result was set aside, or did not settle the referral."),
         (_NURSE, _LAB), _at("repeat_blood")),
@@ -87,22 +87,25 @@ WORKLISTS = {
 # fmt: on
 
 
-def worklist(name: str, clinic: Clinic) -> QuerySet[Screening]:
-    """A clinic's own screenings on a list, and those referred to its endoscopy unit."""
-    holds = WORKLISTS[name].holds(clinic.today())
-    return Screening.objects.filter(Q(holds, clinic=clinic) | Q(holds, unit=clinic))
+def worklist(name: str, *clinics: Clinic) -> QuerySet[Screening]:
+    """These clinics' own screenings on a list, and those referred to their endoscopy units."""
+    return on_list(WORKLISTS[name].holds, clinics)
 
 
-def counts(names: list[str], clinic: Clinic) -> dict[str, int]:
-    return {name: worklist(name, clinic).count() for name in names}
+def on_list(holds: Callable[[date], Q], clinics: Sequence[Clinic]) -> QuerySet[Screening]:
+    """`holds` gives the condition for a clinic's today, which differs between time zones."""
+    by_day = map_reduce(clinics, Clinic.today, lambda clinic: clinic.pk)
+    found = Q(pk__in=())
+    for today, ids in by_day.items():
+        found |= Q(holds(today), clinic__in=ids) | Q(holds(today), unit__in=ids)
+    return Screening.objects.filter(found)
+
+
+def size_of(name: str, clinics: list[Clinic]) -> int:
+    return worklist(name, *clinics).count()
 
 
 def unmatched_rows() -> QuerySet[WaitingRow]:
     """Those under Unmatched results that name a patient, and so may belong in a record."""
     rows = WaitingRow.objects.filter(status=WaitingRow.Status.WAITING, is_repeat=False)
     return rows.filter(patient__isnull=False).exclude(hold=Hold.NOTHING_TO_WITHDRAW)
-
-
-def routine() -> Q:
-    """Screenings that may be accepted together."""
-    return Q(routine=True) & ~Q(patient__in=unmatched_rows().values("patient"))

@@ -39,9 +39,9 @@ REQUESTS_A_MINUTE = 120
 _TYPED = Text(200)
 
 
-def on_home_page(clinic: Clinic) -> dict[str, list[Questionnaire]]:
+def on_home_page(*clinics: Clinic) -> dict[str, list[Questionnaire]]:
     """Answers stay until someone confirms or discards them: they may hold an alarm symptom."""
-    answered = Questionnaire.objects.filter(clinic=clinic, answered_at__isnull=False)
+    answered = Questionnaire.objects.filter(clinic__in=clinics, answered_at__isnull=False)
     found = sorted(answered.order_by("answered_at"), key=lambda each: not each.is_urgent)
     return {
         "to_confirm": [each for each in found if not each.is_set_aside],

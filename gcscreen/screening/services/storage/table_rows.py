@@ -17,6 +17,7 @@ from gcscreen.screening import models
 from gcscreen.screening.counts import tally
 from gcscreen.screening.counts.endoscopy import BY_SCORE, case_of, marks_of
 from gcscreen.screening.counts.profile import counted
+from gcscreen.screening.domain.bulk_decisions import why_look
 from gcscreen.screening.domain.entries.base import Content
 from gcscreen.screening.domain.entries.decisions import Referral
 from gcscreen.screening.domain.entries.moves import Joined
@@ -149,7 +150,8 @@ def _screening_rows(
     person_id = min([patient.key[1], *linked]) if linked or len(played) > 1 else None
     holder = min(cancers)[1] if cancers and not patient.elsewhere.counts_cancer else None
     course = course_of(patient, played)
-    for (screening, state), step in zip(played, steps(patient, played, months), strict=True):
+    all_steps = steps(patient, played, months)
+    for (screening, state), step in zip(played, all_steps, strict=True):
         started = course if course and course.screening is screening else None
         profile, referred_on = counted(screening, state, step, screening.id == holder, started)
         if screening.stored:
@@ -167,7 +169,7 @@ def _screening_rows(
             screening.id, patient.id, clinic_id, screening.date.isoformat(),
             screening.inputs.get("specimen_id", "").upper() or None, int(screening.inputs["age"]),
             result.recommendation, result.tier, result.score_min, result.score_max,
-            result.is_routine and not state.is_changed and not unsettled,
+            step.name == "decision" and not why_look(patient, screening, state, all_steps),
             priority(screening, state, step), step.name, _text(step.since),
             _text(step.due), _text(step.next_call), state.is_changed and is_open, state.unit_id,
             _text(referred_on), profile, *h_pylori, person_id, patient.details.get("locality"),

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from gcscreen.register.queries import Coverage, coverage
 from gcscreen.reports.domain import figures, who
 from gcscreen.reports.domain.groups import Group, having
 from gcscreen.reports.domain.rates import estimate, expected_cancers
@@ -60,6 +61,7 @@ def report(selection: Selection) -> dict[str, Any]:
         return {name: count(group & among) for name, group in _OF_TIER.items()}
 
     cai = of_rule(DEFAULT_RULE)
+    register = Coverage.total(coverage(selection.clinics).values())
     recommendations = {code: count(having(recommendation=code)) for code in RECOMMENDATIONS}
     by_clinic = zip(
         selection.clinics, *map(census.by_clinic, (who.SCREENED, who.CANCERS)), strict=True
@@ -71,6 +73,7 @@ def report(selection: Selection) -> dict[str, Any]:
         "cancers": count(who.CANCERS),
         "activity": totals(selection, census),
         "interval_cancers": count(who.INTERVAL_CANCERS),
+        "register": {name: getattr(register, name) for name in ("people", "invited", "screened")},
         "recommendations": {code: each for code, each in recommendations.items() if each},
         "tiers": cai["tiers"],
         "without_tier": counts(having(tier="")),

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import Max, QuerySet
+from django.dispatch import Signal
 from django.utils.translation import gettext as _
 from more_itertools import chunked
 
@@ -26,6 +27,8 @@ from gcscreen.screening.services.storage import store
 # Patients in one transaction. Smaller ones would write the same pages of each index many times.
 STEP = 40_000
 PROGRESS_EVERY_SECONDS = 5
+# Sent with `mend`, for later apps' derived tables. Each answers how many patients' rows differed.
+recounted = Signal()
 
 
 class Differences(NamedTuple):
@@ -58,7 +61,9 @@ def recount(mend: bool) -> Differences:
     with exclusively("rebuild"):
         derived.require_current()
         patients = sum(differing for _ids, differing in _patients(0, mend))
-        return Differences(patients + persons.recount(mend), _counts(mend))
+        patients += persons.recount(mend)
+        patients += sum(int(found or 0) for _app, found in recounted.send(None, mend=mend))
+        return Differences(patients, _counts(mend))
 
 
 def counts_are_right() -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from django.db import connection, transaction
+from django.dispatch import Signal
 from more_itertools import chunked
 
 from gcscreen.audit.models import Action
@@ -25,23 +26,28 @@ from gcscreen.screening.queries import persons
 from gcscreen.screening.services.storage import store
 
 AT_A_TIME = 500
+# Sent in a save's transaction with `patient_ids`, removed ones included, once all is written.
+patients_saved = Signal()
 
 
 @dataclass
 class Saved:
-    """The IDs of saved patients who may have another record."""
+    """The IDs of saved patients, and of those among them who may have another record."""
 
+    ids: list[int] = field(default_factory=list)
     with_national_id: list[int] = field(default_factory=list)
     with_links: list[int] = field(default_factory=list)
 
     @classmethod
     def among(cls, patients: list[PatientRecord]) -> "Saved":
         return cls(
+            [each.key[1] for each in patients],
             [each.key[1] for each in patients if "national_id" in each.details],
             [each.key[1] for each in patients if each.entries and _has_links(each)],
         )
 
     def extend(self, other: "Saved") -> None:
+        self.ids += other.ids
         self.with_national_id += other.with_national_id
         self.with_links += other.with_links
 
@@ -51,6 +57,8 @@ class Saved:
             _Update(ids, wait=False).store()
         if connection.features.has_select_for_update and (self.with_national_id or self.with_links):
             transaction.on_commit(self._look_again, robust=True)
+        if self.ids:
+            patients_saved.send(Saved, patient_ids=self.ids)
 
     def _look_again(self) -> None:
         for ids in _batches(self._linked()):

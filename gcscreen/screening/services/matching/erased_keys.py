@@ -31,4 +31,8 @@ def _digests_of(change: Change) -> list[str]:
 
 def _digests(clinic_id: int, codes: Iterable[str], resident_id: str) -> list[str]:
     keys = [f"{clinic_id} {code.upper()}" for code in codes] + [resident_id] * bool(resident_id)
-    return [salted_hmac("erased", key, algorithm="sha256").hexdigest() for key in keys]
+    return list(map(digest_of, keys))
+
+
+def digest_of(key: str) -> str:
+    return salted_hmac("erased", key, algorithm="sha256").hexdigest()

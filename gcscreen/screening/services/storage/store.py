@@ -173,6 +173,7 @@ def replace(
     # A record that is gone may have been linked.
     linked = models.LinkedPatient.objects.filter(id__in=patient_ids)
     made.saved.with_links += linked.values_list("id", flat=True)
+    made.saved.ids += set(patient_ids).difference(made.saved.ids)
     made.put()
 
 

@@ -1,9 +1,10 @@
 """Writing many rows at once. `bulk_create` is too slow for an import, by a factor of ten."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from django.db import connection, models, transaction
+from django.db.models import Q
 
 
 class Rows(NamedTuple):
@@ -38,6 +39,13 @@ class Rows(NamedTuple):
             f"{name} = excluded.{name}" for name in map(connection.ops.quote_name, names)
         )
         return f"{statement} ON CONFLICT (id) DO {f'UPDATE SET {updates}' if names else 'NOTHING'}"
+
+
+def among(column: str, ids: Collection[int]) -> Q:
+    """An import's IDs are unbroken, and a range is much quicker to ask for than a long list."""
+    if len(ids) > 1 and max(ids) - min(ids) + 1 == len(set(ids)):
+        return Q((f"{column}__gte", min(ids)), (f"{column}__lte", max(ids)))
+    return Q((f"{column}__in", ids))
 
 
 def put(rows: Rows) -> None:

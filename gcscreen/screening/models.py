@@ -39,6 +39,7 @@ class Screening(models.Model):
     routine = models.BooleanField()  # It awaits a decision that may be taken in bulk.
     priority = models.SmallIntegerField()
     step = models.CharField(max_length=20)
+    reason = models.CharField(max_length=40, null=True)  # For the step.
     since = models.DateField()
     due = models.DateField(null=True)
     next_call = models.DateField(null=True)

@@ -2,11 +2,12 @@
 
 import re
 
+_STARTS_A_FORMULA = frozenset("=+-@\t\r")
 _GUARDED = re.compile(r"""'('*[-=+@\t\r].*|\d+)|="(.*)\"""", re.DOTALL)
 
 
 def guard(text: str) -> str:
-    return f"'{text}" if text.lstrip("'").startswith(("=", "+", "-", "@", "\t", "\r")) else text
+    return f"'{text}" if text.lstrip("'")[:1] in _STARTS_A_FORMULA else text
 
 
 def unguard(text: str) -> str:

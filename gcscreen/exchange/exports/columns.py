@@ -1,6 +1,7 @@
 """An export's columns, and the data dictionary that describes them."""
 
 from collections.abc import Callable, Iterator, Mapping
+from datetime import date
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext_lazy as _
@@ -12,8 +13,7 @@ from gcscreen.screening.domain.entries.decisions import Call
 from gcscreen.screening.domain.entries.h_pylori import HpStep
 from gcscreen.screening.domain.field_groups import H_PYLORI
 from gcscreen.screening.domain.followup_state import FollowupState
-from gcscreen.screening.domain.h_pylori import HP_REASONS, Course
-from gcscreen.screening.domain.pathway import Step
+from gcscreen.screening.domain.h_pylori import HP_REASONS
 from gcscreen.screening.domain.patient_record import ScreeningRecord
 from gcscreen.screening.domain.tubes import tubes_of
 from scoring import options
@@ -21,12 +21,21 @@ from scoring.fields import FIELDS, IDENTIFYING, KIT
 from scoring.kinds import Choice, Choices, Day, Kind, Number, Result, Text
 
 
+class Stored(NamedTuple):
+    """The columns of `Screening` that follow from the patient's whole record."""
+
+    step: str
+    reason: str | None
+    due: date | None
+    hp_step: str | None
+    hp_reason: str | None
+
+
 class Subject(NamedTuple):
     screening: ScreeningRecord
     state: FollowupState
-    step: Step
-    # If this screening started it, at a clinic that follows it up.
-    h_pylori: Course | None
+    stored: Stored
+    follows_h_pylori: bool
     has_unmatched_row: bool
 
     @property
@@ -43,8 +52,8 @@ class Derived(NamedTuple):
 
 
 def _worst(state: FollowupState, scale: str) -> int | None:
-    stages = (getattr(exam, scale) for exam in state.exams)
-    return max((stage for stage in stages if stage is not None), default=None)
+    stages = [getattr(exam, scale) for exam in state.exams]
+    return max([stage for stage in stages if stage is not None], default=None)
 
 
 def _decided(subject: Subject) -> str | None:
@@ -53,7 +62,7 @@ def _decided(subject: Subject) -> str | None:
 
 
 def _due_time(subject: Subject) -> str | None:
-    booking = subject.state.booking if subject.step.name == "booked" else None
+    booking = subject.state.booking if subject.stored.step == "booked" else None
     return f"{booking.time:%H:%M}" if booking and booking.time else None
 
 
@@ -71,10 +80,10 @@ DERIVED = {
     "rule": Derived(_("Rule and version"), Text(), lambda s: s.screening.assessment.rule),
     "routine": Derived(_("A “no referral” that may be accepted in bulk"), _YES_NO,
                        lambda s: s.routine),
-    "step": Derived(_("Status"), Choice(labels.STEPS), lambda s: s.step.name),
+    "step": Derived(_("Status"), Choice(labels.STEPS), lambda s: s.stored.step),
     "step_reason": Derived(_("Reason for the status"), Choice(labels.REASONS),
-                           lambda s: s.step.reason),
-    "due_date": Derived(_("Appointment or recall date"), Day(), lambda s: s.step.due),
+                           lambda s: s.stored.reason),
+    "due_date": Derived(_("Appointment or recall date"), Day(), lambda s: s.stored.due),
     "clinician_referred": Derived(_("The clinician decided to refer"), _YES_NO, _decided),
     "referral_date": Derived(_("Date of a recorded referral"), Day(),
                              lambda s: s.state.referred_on),
@@ -88,9 +97,9 @@ DERIVED = {
     "treatment": Derived(_("Treatment"), Choice(dict(TreatmentKind.choices)),
                          lambda s: s.state.treatment and s.state.treatment.treatment),
     "hp_step": Derived(_("H. pylori step"), Choice(dict(HpStep.choices)),
-                       lambda s: s.h_pylori and s.h_pylori.step),
+                       lambda s: s.stored.hp_step if s.follows_h_pylori else None),
     "hp_step_reason": Derived(_("Reason for the H. pylori step"), Choice(HP_REASONS),
-                              lambda s: s.h_pylori and s.h_pylori.reason),
+                              lambda s: s.stored.hp_reason if s.follows_h_pylori else None),
     "appointment_time": Derived(_("Time of the appointment, at the unit"), Text(), _due_time),
 }
 # fmt: on

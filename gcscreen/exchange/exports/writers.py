@@ -26,10 +26,13 @@ _PLAIN_NUMBER = re.compile(r"[\d.]{1,15}")
 def csv_blocks(rows: Rows) -> Iterator[bytes]:
     # Without the byte-order mark, Excel reads UTF-8 as the local code page.
     yield "\ufeff".encode()
-    for block in chunked(rows, 1000):
-        text = io.StringIO()
-        csv.writer(text).writerows([cell and guard(cell) for cell in row] for row in block)
-        yield text.getvalue().encode()
+    yield from map(csv_lines, chunked(rows, 1000))
+
+
+def csv_lines(rows: Rows) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows([cell and guard(cell) for cell in row] for row in rows)
+    return text.getvalue().encode()
 
 
 def check_fits_xlsx(count: int) -> None:

@@ -11,13 +11,13 @@ from more_itertools import chunked, sliced
 
 from gcscreen.audit.log import audit
 from gcscreen.audit.models import Action
+from gcscreen.core.parallel import rare_collection
 from gcscreen.core.rows import Rows, put
 from gcscreen.core.staging import Stage
 from gcscreen.patients.models import Patient
 from gcscreen.screening.counts import tally
 from gcscreen.screening.counts.dimensions import DIMENSIONS
 from gcscreen.screening.models import Examination, Screening, Tally
-from gcscreen.screening.services.bulk import rare_collection
 from gcscreen.screening.services.storage import store
 
 PATIENTS_AT_ONCE = 2000

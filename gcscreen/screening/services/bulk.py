@@ -1,6 +1,5 @@
 """A large import: worked out with no lock held, then stored whole in one short transaction."""
 
-import gc
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
 from itertools import chain, compress, count
@@ -13,6 +12,7 @@ from gcscreen.clinics.access import Actor
 from gcscreen.clinics.models import Clinic
 from gcscreen.core.derived import require_current
 from gcscreen.core.locks import exclusively
+from gcscreen.core.parallel import rare_collection
 from gcscreen.core.rows import put
 from gcscreen.core.staging import Stage, staged_table
 from gcscreen.patients.models import Patient
@@ -39,17 +39,6 @@ def staged(
     """Work the changes out, outside any transaction. Leaving without `publish` stores nothing."""
     with rare_collection(), closing(Spool(changes)) as spool, closing(Stage()) as stage:
         yield Staged(actor, import_id, spool, stage, progress)
-
-
-@contextmanager
-def rare_collection() -> Iterator[None]:
-    """Searching each chunk's objects for cycles, which they lack, takes a fifth of the time."""
-    usual = gc.get_threshold()
-    gc.set_threshold(500_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 class Staged:

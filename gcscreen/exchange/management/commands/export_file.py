@@ -1,20 +1,22 @@
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import IO, Any
 
 from django.utils.translation import gettext as _
-from tqdm import tqdm
 
 from gcscreen.clinics.access import Actor, Can
 from gcscreen.core.commands import SiteCommand
 from gcscreen.core.data_folder import written_whole
+from gcscreen.core.parallel import in_processes, is_worth_sharing, rare_collection
 from gcscreen.exchange.exports import writers
 from gcscreen.exchange.exports.columns import columns, dictionary
-from gcscreen.exchange.exports.rows import exported
+from gcscreen.exchange.exports.rows import Chunk, Export, chunks_of
+from gcscreen.exchange.management.progress import progress_bar
 from gcscreen.screening.queries.selection import Selection
+from gcscreen.screening.services.bulk import Progress
 from scoring.problems import Problem
 
 
@@ -36,20 +38,27 @@ class Command(SiteCommand):
         if clinic and not clinics:
             raise Problem(_("There is no clinic with the code “%(code)s”.") % {"code": clinic})
         selection, described = Selection(clinics), columns(identified)
-        count = selection.screenings().count()
-        rows = tqdm(
-            exported(actor, selection, identified), total=count, unit=" rows", delay=1, disable=None
-        )
-        with _whole(out) as file:
+        export, chunks = Export(actor, identified), chunks_of(selection)
+        count = sum(map(len, chunks))
+        with _whole(out) as file, rare_collection(), progress_bar(" rows") as progress:
             if out.suffix.lower() == ".xlsx":
                 writers.check_fits_xlsx(count)
+                rows = chain.from_iterable(map(export.rows, _shown(chunks, progress, count)))
                 writers.write_xlsx(file, described, rows)
             else:
-                file.writelines(writers.csv_blocks(chain([list(described)], rows)))
+                each = in_processes if is_worth_sharing(count) else map
+                file.writelines(writers.csv_blocks([list(described)]))
+                file.writelines(each(export.csv, _shown(chunks, progress, count)))
                 with _whole(out.with_stem(f"{out.stem}-dictionary")) as beside:
                     beside.writelines(writers.csv_blocks(dictionary(described)))
         message = _("Screenings written to %(path)s: %(count)d") % {"path": out, "count": count}
         self.stderr.write(message, style_func=str)
+
+
+def _shown(chunks: list[Chunk], progress: Progress, count: int) -> Iterator[Chunk]:
+    for chunk, done in zip(chunks, accumulate(map(len, chunks)), strict=True):
+        yield chunk
+        progress(done, count)
 
 
 @contextmanager

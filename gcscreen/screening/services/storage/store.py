@@ -10,7 +10,7 @@ from django.db.models import F
 from gcscreen.audit.log import audit_rows
 from gcscreen.audit.models import Action
 from gcscreen.clinics.models import Clinic
-from gcscreen.core.rows import Rows, put, reserve_ids
+from gcscreen.core.rows import Rows, among, put, reserve_ids
 from gcscreen.patients.domain.ids import new_patient_id
 from gcscreen.patients.models import Patient
 from gcscreen.screening import models
@@ -30,7 +30,7 @@ _SOURCE = ("at", "user_id", "import_id", "statement_id")
 
 def load(patient_ids: Collection[int], lock: bool = False) -> list[PatientRecord]:
     """In order of ID. Pass a few thousand at most. It checks no permission."""
-    found = Patient.objects.filter(id__in=patient_ids).order_by("id")
+    found = Patient.objects.filter(among("id", patient_ids)).order_by("id")
     if lock:
         found = found.select_for_update(no_key=True)
     columns = ("id", "clinic_id", "revision", "merged_into_id", *DETAIL_COLUMNS.values())
@@ -42,15 +42,15 @@ def load(patient_ids: Collection[int], lock: bool = False) -> list[PatientRecord
             name: str(value) for name, value in zip(DETAIL_COLUMNS, values, strict=True) if value
         }
         patients[id] = PatientRecord(clinics[clinic_id], details, id, revision, merged_into)
-    screenings = {}
-    dated = models.Screening.objects.filter(patient_id__in=patients).order_by("patient_id", "date")
+    screenings, theirs = {}, among("patient_id", patients)
+    dated = models.Screening.objects.filter(theirs).order_by("patient_id", "date")
     for id, patient_id, day, profile in dated.values_list("id", "patient_id", "date", "profile"):
         screenings[id] = ScreeningRecord(day, id, (day, profile))
         patients[patient_id].screenings.append(screenings[id])
     for screening_id, exam in _counted_exams(patients):
         if screening := screenings.get(screening_id):
             screening.stored_exams += (exam,)
-    entries = models.Entry.objects.filter(patient_id__in=patients).order_by(
+    entries = models.Entry.objects.filter(theirs).order_by(
         "patient_id", F("position").asc(nulls_first=True), "id"
     )
     for (
@@ -80,7 +80,7 @@ def load(patient_ids: Collection[int], lock: bool = False) -> list[PatientRecord
 
 def _counted_exams(patient_ids: Collection[int]) -> list[tuple[Any, tuple[Any, Any, int]]]:
     """Each one's screening, with the unit, date and marks under which the tallies count it."""
-    found = models.Examination.objects.filter(patient_id__in=patient_ids)
+    found = models.Examination.objects.filter(among("patient_id", patient_ids))
     rows = found.values_list("screening", "unit", "date", "marks")
     return [(row[0], row[1:]) for row in rows if row[1]]
 

@@ -42,7 +42,7 @@ _SCREENING = (
     "id", "patient_id", "clinic_id", "date", "specimen_id", "age", "recommendation", "tier",
     "score_min", "score_max", "routine", "priority", "step", "since", "due", "next_call", "changed",
     "unit_id", "referred_on", "profile", "hp_step", "hp_due", "hp_reason", "person_id",
-    "locality", "appointment", "appointment_time", "room", "to_tell", "tube",
+    "locality", "appointment", "appointment_time", "room", "to_tell", "tube", "reason",
 )  # fmt: skip
 _EXAMINATION = (
     "id", "patient_id", "unit_id", "date", "endoscopist", "marks", "clinic_id", "screening_id",
@@ -175,7 +175,7 @@ def _screening_rows(
             _text(referred_on), profile, *h_pylori, person_id, patient.details.get("locality"),
             *_appointment(standing_booking(patient, state, step)),
             news_for(patient, played, state, step),
-            unsettled and status_at(step, unsettled).value,
+            unsettled and status_at(step, unsettled).value, str(step.reason) or None,
         )  # fmt: skip
 
 

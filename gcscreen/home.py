@@ -11,6 +11,7 @@ from django.utils.http import urlencode
 from gcscreen.clinics.access import Actor, Can
 from gcscreen.clinics.models import Clinic
 from gcscreen.clinics.requests import Request
+from gcscreen.exchange.unmatched import views as unmatched
 from gcscreen.followup.h_pylori import presenters as h_pylori
 from gcscreen.followup.views import lists as worklists
 from gcscreen.lists.filters import clinics_in_view
@@ -21,6 +22,7 @@ URGENT_SHOWN = 5
 # Each gives the tasks that this person has at these clinics, in the order that Home shows them.
 TASKS: list[Callable[[Actor, list[Clinic]], Iterable[Task]]] = [
     worklists.tasks,
+    unmatched.tasks,
     h_pylori.tasks,
 ]
 
@@ -55,8 +57,7 @@ def home(request: Request) -> HttpResponse:
 
 
 def _urgent(request: Request) -> dict[str, Any]:
-    view = worklists.Urgent()
-    view.setup(request)
+    view = worklists.Urgent(request=request)
     ids = view.queryset().order_by(*view.order).values_list("id", flat=True)
     return {
         "size": ids.count(),

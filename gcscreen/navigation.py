@@ -34,6 +34,9 @@ MENU: dict[Any, list[tuple[Any, ...]]] = {
         (_("Models"), "models", Can.ADMINISTER),
     ],
 }
+# In a longer menu these groups are folded, and on a tablet so is the whole menu.
+SHORT_MENU = 15
+SELDOM_USED = (_("Data"), _("Settings"))
 
 
 def _sees(actor: Actor, action: Can, switch: str = "") -> bool:
@@ -62,8 +65,21 @@ def navigation(request: Any) -> dict[str, Any]:
     is_at_worklists = request.path == "/" or request.path.startswith("/worklists/")
     if current and (current["url"] != "/" or is_at_worklists):
         current["is_current"] = True
+    is_long = sum(len(links) for _, links in menu) > SHORT_MENU
+    groups = [
+        {
+            "heading": heading,
+            "links": links,
+            "is_folded": is_long
+            and heading in SELDOM_USED
+            and not any("is_current" in link for link in links),
+        }
+        for heading, links in menu
+        if links
+    ]
     return {
-        "menu": [(heading, links) for heading, links in menu if links],
+        "menu": groups,
+        "is_menu_long": is_long,
         "has_other_clinics": len(actor.clinics(Can.VIEW)) > 1,
         "is_demo": settings.DEMO,
     }

@@ -91,6 +91,29 @@ class FollowUp:
         return is_due and self.may_contact
 
     @property
+    def may_decline_gastroscopy(self) -> bool:
+        waiting = ("decision", "to_book", "booked", "missed", "recall_gastroscopy")
+        return self.may_book and self.step.name in waiting
+
+    @property
+    def may_decline_screening(self) -> bool:
+        return self.step.name in ("answers", "blood", "repeat_blood", "recall_screening")
+
+    @property
+    def may_refer_unexplained(self) -> bool:
+        """Where the rule leaves it to a clinician, only "no gastroscopy" needs a reason."""
+        is_left_open = self.screening.assessment.recommendation == "clinician_review"
+        return bool(self.advice) or (is_left_open and self.step.name == "decision")
+
+    @cached_property
+    def usual_unit(self) -> Clinic | None:
+        """Where a new referral goes, unless someone chooses."""
+        clinic = self.patient.clinic
+        if self.state.unit_id:
+            return Clinic.objects.filter(pk=self.state.unit_id, has_endoscopy=True).first()
+        return usual_units([clinic]).get(clinic.pk)
+
+    @property
     def needs_no_look(self) -> bool:
         """Whether its recommendation may be accepted in bulk."""
         all_steps = [self.step, *(step for _, step in self.others)]

@@ -1,6 +1,6 @@
 """Follow-up forms. Each cleans to the keyword arguments of its function in `services`."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from django import forms
@@ -98,6 +98,10 @@ class CallForm(EntryForm):
     outcome = one_of(_("Outcome"), dict(codes.CallOutcome.choices))
     next = date_field(_("Next call"))
     sections = (Section(_("Call"), "outcome", "next", "reason"),)
+
+    def leave_out(self, outcomes: Collection[str]) -> None:
+        offered = {code: label for code, label in codes.CallOutcome.choices if code not in outcomes}
+        self.fields["outcome"] = one_of(_("Outcome"), offered)
 
 
 class ClosureForm(EntryForm):

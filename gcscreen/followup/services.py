@@ -69,7 +69,7 @@ def _check_ahead(followup: FollowUp, when: date | None, field: str, months: int)
 
 
 def decide(followup: FollowUp, note: str, *, refer: bool, unit: int | None = None) -> None:
-    if refer != followup.advice:
+    if refer != followup.advice and not (refer and followup.may_refer_unexplained):
         _need_reason(note, _("Give your reason: this is not what the rule recommends."))
     overrides = followup.advice is not None and refer != followup.advice
     where = _unit(followup, unit if refer else None)
@@ -220,6 +220,12 @@ def call(followup: FollowUp, note: str, *, outcome: str, next: str) -> None:
     if made.outcome is CallOutcome.CANCELLED:
         _need_reason(note, _("Say why the call is no longer needed."))
     _add(followup, made, note)
+    if made.outcome is CallOutcome.DECLINED:
+        followup.require(followup.may_decline_gastroscopy)
+        _add(followup, _made(followup, decisions.Referral, status=ReferralStatus.DECLINED), "")
+    if made.outcome is CallOutcome.REFUSED:
+        followup.require(followup.may_decline_screening)
+        close(followup, "", closure=ClosureReason.REFUSED, by_clinician=False)
 
 
 def close(followup: FollowUp, note: str, *, closure: str, by_clinician: bool) -> None:

@@ -59,6 +59,12 @@ if (backToList && sessionStorage.worklist) {
   backToList.hidden = false;
 }
 
+// The second half of a double click must not decide for the next patient.
+for (const button of document.querySelectorAll("[data-pauses]")) {
+  button.disabled = true;
+  setTimeout(() => (button.disabled = false), 500);
+}
+
 // A run that comes back with errors shows its patients' names again.
 window.addEventListener("load", () => {
   for (const input of document.querySelectorAll(".run [hx-post]:not([aria-invalid])")) {

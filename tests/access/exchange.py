@@ -29,6 +29,7 @@ URLS = {
     "import_refused": Rule(IMPORTERS, batch, is_owned=True),
     "waiting": Rule(SEE_PATIENTS),
     "waiting_row": Rule(SEE_PATIENTS, waiting_row, is_owned=True),
+    "restore_waiting_row": Rule(SEE_PATIENTS, waiting_row, is_owned=True, post={}),
     "export": Rule(EXPORTERS, post={"format": "csv", "identified": "on"}),
     "data_dictionary": Rule(EXPORTERS),
 }

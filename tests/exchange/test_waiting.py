@@ -61,7 +61,7 @@ def test_a_discarded_row_comes_back_only_when_put_back(url, clinic, sign_in):
     assert WaitingRow.objects.get(is_repeat=False).closed_by == client.staff
     assert "Every result has found" in client.get(reverse("waiting")).text
     assert "Put back" in client.get(reverse("waiting") + "?discarded").text
-    client.post(reverse("waiting"), {"restore": WaitingRow.objects.get(is_repeat=False).pk})
+    client.post(reverse("restore_waiting_row", args=[WaitingRow.objects.get(is_repeat=False).pk]))
     assert waiting_rows()
 
 
@@ -100,10 +100,10 @@ def test_only_what_still_waits_is_kept_for_long(url, sign_in):
 
 def test_the_home_page_shows_waiting_rows_and_their_alarm_symptoms(url, other_clinic, sign_in):
     home, alarm = reverse("home"), "alarm symptom that could not be stored: 1."
-    assert "need a person" not in sign_in("lab", other_clinic).get(home).text
+    assert "could not be stored" not in sign_in("lab", other_clinic).get(home).text
     client = sign_in("nurse")
     page = client.get(home).text
-    assert "need a person: 1" in page
+    assert '<span class="number">1</span>' in page
     assert alarm not in page
     WaitingRow.objects.update(is_urgent=True)
     assert alarm in client.get(home).text

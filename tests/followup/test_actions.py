@@ -52,7 +52,7 @@ def test_a_passed_appointment_is_not_called_booked(sign_in, clinic, referral, mo
 def test_a_clinic_with_no_endoscopy_must_choose_a_unit(sign_in, clinic, other_clinic, referral):
     Clinic.objects.filter(pk=clinic.pk).update(has_endoscopy=False)
     doctor = sign_in("clinician")
-    assert not page_of(doctor, referral).context["may_accept"]
+    assert not page_of(doctor, referral).context["one_click"]
     assert set(errors(send(doctor, "decide", referral, refer="refer"))) == {"unit"}
     save(doctor, "decide", referral, refer="refer", unit=other_clinic.pk)
     assert save(doctor, "book", referral, appointment=clinic.today()).unit == other_clinic
@@ -62,7 +62,7 @@ def test_a_clinic_with_no_endoscopy_must_choose_a_unit(sign_in, clinic, other_cl
     assert "Endoscopy unit" not in page_of(doctor, outside, "referral_letter").text
 
     low = screen(clinic, patient_id="002")
-    assert page_of(doctor, low).context["may_accept"]
+    assert page_of(doctor, low).context["one_click"]
     assert save(doctor, "decide", low, refer="no_gastroscopy").step == "recall_screening"
 
 

@@ -153,9 +153,9 @@ def test_another_clinics_unit_sees_the_patient_referred_to_it_and_no_other(
     save(sign_in("clinician"), "decide", referred, refer="refer", unit=other_clinic.pk)
     unit = sign_in("clinician", other_clinic)
     assert lists_of(referred) == lists_of(referred, other_clinic) == {"to_book"}
-    assert [
-        row["id"] for row in unit.post(reverse("search"), {"query": "zhang"}).context["rows"]
-    ] == [referred.pk]
+    assert [row.id for row in unit.post(reverse("search"), {"query": "zhang"}).context["rows"]] == [
+        referred.pk
+    ]
     assert unit.get(reverse("screening", args=[other.pk])).status_code == 404
     assert unit.get(reverse("correct", args=[referred.pk])).status_code == 403
     assert scope(unit, referred).step == "recall_gastroscopy"

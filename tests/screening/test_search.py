@@ -23,7 +23,7 @@ def find(sign_in, clinic, other_clinic):
         context = nurse.post(reverse("search"), {"query": query}, follow=True).context
         if "patient" in context:
             return {context["patient"].details["patient_id"]}
-        return {row["code"] for row in context["rows"]}
+        return {row.code for row in context["rows"]}
 
     return find
 

@@ -1,5 +1,4 @@
 from django import template
-from django.db.models import Count, Q
 
 from gcscreen.clinics.access import Actor
 from gcscreen.core.translating import in_active_language
@@ -18,6 +17,4 @@ def status_word(status: str) -> str:
 @register.inclusion_tag("exchange/waiting_notice.html")
 def waiting_notice(actor: Actor) -> dict[str, int]:
     """These rows belong to no screening, so no worklist shows them."""
-    return listed_rows(actor).aggregate(
-        waiting=Count("pk"), urgent=Count("pk", filter=Q(is_urgent=True))
-    )
+    return {"urgent": listed_rows(actor).filter(is_urgent=True).count()}

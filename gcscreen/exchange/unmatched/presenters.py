@@ -17,6 +17,7 @@ from scoring.fields import FIELDS
 class UnmatchedRow:
     def __init__(self, row: WaitingRow, source: str = "") -> None:
         self.row, self.source = row, source
+        self.id, self.clinic_id, self.patient_id = row.pk, row.clinic_id, row.patient_id
         self.change = statement_of(row).change
         self.values = self.change.values
 

@@ -29,6 +29,10 @@ def opened(actor: Actor, rows: Iterable[WaitingRow]) -> list[UnmatchedRow]:
     rows = list(rows)
     named = [(row.clinic_id, row.patient_id) for row in rows if row.patient_id]
     audit(actor.user_id, Action.LIST, named)
+    return presented(rows)
+
+
+def presented(rows: list[WaitingRow]) -> list[UnmatchedRow]:
     imports = Import.objects.filter(id__in={row.import_id for row in rows})
     sources = dict(imports.values_list("id", "source"))
     return [UnmatchedRow(row, sources.get(row.import_id, "")) for row in rows]

@@ -1,18 +1,29 @@
 """Rows from files and messages that wait for a person."""
 
+from collections.abc import Iterator
+
 from django.contrib import messages
-from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_POST
 
 from gcscreen.clinics.access import Actor, Can
+from gcscreen.clinics.models import Clinic
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.exchange.imports.forms import MeaningForm
 from gcscreen.exchange.unmatched.presenters import UnmatchedRow
-from gcscreen.exchange.unmatched.queries import candidates, listed_rows, opened
+from gcscreen.exchange.unmatched.queries import candidates, listed_rows, opened, presented
+from gcscreen.lists.columns import Cell, Column, RowAction
+from gcscreen.lists.filters import Day
+from gcscreen.lists.pages import ListPage, Tab
+from gcscreen.lists.tasks import Stage, Task
 from gcscreen.screening.models import Screening, WaitingRow
-from gcscreen.screening.queries.listing import PAGE_SIZE, listed
+from gcscreen.screening.queries.listing import listed
 from gcscreen.screening.services import unmatched
 from gcscreen.screening.services.matching.same_person import contradictions
 from gcscreen.screening.services.storage import store
@@ -22,18 +33,99 @@ from scoring.problems import Problem
 Status = WaitingRow.Status
 
 
+def _who(each: UnmatchedRow) -> Cell:
+    known = (each.values.get(name) for name in ("name", "patient_id", "specimen_id"))
+    name, *ids = [text for text in known if text] or [_("No ID")]
+    is_open = each.row.status == Status.WAITING
+    return Cell(name, reverse("waiting_row", args=[each.id]) if is_open else "", notes=ids[:1])
+
+
+def _why(each: UnmatchedRow) -> Cell:
+    alarm = Cell(_("Alarm symptom"), tag="urgent") if each.row.is_urgent else None
+    return Cell(each.reason, notes=[alarm, each.digest])
+
+
+def _received(each: UnmatchedRow) -> Cell:
+    return Cell(timezone.localdate(each.row.at), notes=[each.source])
+
+
+class Unmatched(ListPage):
+    needs = Can.ENTER_RESULTS
+    title = gettext_lazy("Unmatched results")
+    purpose = gettext_lazy(
+        "Results match on a specimen or patient ID, never on a name alone. These need a person."
+    )
+    template_name = "exchange/waiting.html"
+    order = ("-is_urgent", "statement_id")
+    filters = (
+        Day("from", gettext_lazy("Received from"), "at__date__gte"),
+        Day("to", gettext_lazy("Received until"), "at__date__lte"),
+    )
+    row_actions = (
+        RowAction(
+            gettext_lazy("Put back"),
+            "restore_waiting_row",
+            needs,
+            lambda each: each.row.status == Status.DISCARDED,
+            "post",
+        ),
+    )
+
+    @property
+    def is_discarded(self) -> bool:
+        return "discarded" in self.request.GET
+
+    @property
+    def when_empty(self) -> str:
+        if self.is_discarded:
+            return _("Nothing was discarded lately")
+        return _("Every result has found its patient")
+
+    def queryset(self) -> QuerySet[WaitingRow]:
+        status = Status.DISCARDED if self.is_discarded else Status.WAITING
+        rows = listed_rows(self.request.actor, status).filter(clinic__in=self.clinics)
+        return rows.select_related("clinic", "closed_by")
+
+    def load(self, ids: list[int]) -> list[UnmatchedRow]:
+        return presented(super().load(ids))
+
+    def get_columns(self) -> list[Column]:
+        is_several = len(self.clinics) > 1
+        return [
+            Column(_("Patient or specimen"), _who, style="who"),
+            Column(
+                _("Clinic"), lambda each: each.row.clinic if is_several else None, ["clinic__name"]
+            ),
+            Column(_("Why it waits"), _why, ["hold"], "wordy"),
+            Column(_("Received"), _received, ["at"]),
+            Column(_("Discarded by"), lambda each: each.row.closed_by),
+        ]
+
+    def get_tabs(self) -> list[Tab]:
+        query = {"clinic": self.request.GET.getlist("clinic")}
+        return [
+            Tab(_("To match"), reverse("waiting", query=query), not self.is_discarded),
+            Tab(
+                _("Discarded"),
+                reverse("waiting", query=query | {"discarded": ["1"]}),
+                self.is_discarded,
+            ),
+        ]
+
+
+def tasks(actor: Actor, clinics: list[Clinic]) -> Iterator[Task]:
+    if any(actor.can(Can.ENTER_RESULTS, clinic.pk) for clinic in clinics):
+        size = listed_rows(actor).filter(clinic__in=clinics).count()
+        yield Task(Stage.SCREEN, _("Match results to patients"), size, reverse("waiting"))
+
+
+@require_POST
 @requires(Can.ENTER_RESULTS)
-def waiting_list(request: Request) -> HttpResponse:
-    actor = request.actor
-    if (chosen := request.POST.get("restore", "")).isdecimal():
-        unmatched.put_back(get_object_or_404(listed_rows(actor, Status.DISCARDED), pk=chosen[:18]))
-        return redirect("waiting")
-    discarded = "discarded" in request.GET
-    rows = listed_rows(actor, Status.DISCARDED if discarded else Status.WAITING)
-    pages = Paginator(rows.select_related("clinic", "closed_by"), PAGE_SIZE)
-    page = pages.get_page(request.GET.get("page"))
-    context = {"page": page, "rows": opened(actor, page), "discarded": discarded}
-    return render(request, "exchange/waiting.html", context)
+def restore(request: Request, pk: int) -> HttpResponse:
+    either = listed_rows(request.actor, Status.DISCARDED) | listed_rows(request.actor)
+    if (row := get_object_or_404(either, pk=pk)).status == Status.DISCARDED:
+        unmatched.put_back(row)
+    return redirect("waiting")
 
 
 @requires(Can.ENTER_RESULTS)

@@ -2,16 +2,18 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.utils import timezone
+from django.utils.translation import gettext, pgettext
+from more_itertools import map_reduce
 
 from gcscreen.clinics.models import Clinic, Staff
 from gcscreen.screening.domain.codes import Cause
 from gcscreen.screening.domain.entries.assessments import Assessed
-from gcscreen.screening.domain.entries.base import Content, Dated
+from gcscreen.screening.domain.entries.base import Content, Dated, labelled
 from gcscreen.screening.domain.entries.decisions import AtUnit
-from gcscreen.screening.domain.patient_record import Entry, Origin, PatientRecord
+from gcscreen.screening.domain.patient_record import Entry, Origin, PatientRecord, ScreeningRecord
 
 
 @dataclass
@@ -59,6 +61,26 @@ def timeline(patient: PatientRecord) -> list[Moment]:
             screening_id = screening.id if screening else None
             moments.append(Moment(entry, on, lines, who, screening_id, entry not in in_force))
     return sorted(moments, key=lambda each: (each.on, each.origin.at))[::-1]
+
+
+class Round(NamedTuple):
+    title: str
+    screening: ScreeningRecord | None
+    moments: list[Moment]
+
+
+def by_round(patient: PatientRecord, moments: list[Moment]) -> list[Round]:
+    """The newest round first, then what is about the person. A single round needs no heading."""
+    if len(patient.screenings) == 1:
+        return [Round("", patient.screenings[0], moments)]
+    grouped = map_reduce(moments, lambda moment: moment.screening_id)
+    rounds = [
+        Round(labelled(pgettext("date", "Screened"), each.date), each, grouped[each.id])
+        for each in reversed(patient.screenings)
+    ]
+    if about_person := grouped.get(None):
+        rounds.append(Round(gettext("About the patient"), None, about_person))
+    return rounds
 
 
 def _day(entry: Entry, is_first: bool) -> date:

@@ -4,14 +4,18 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
+from django.http import QueryDict
 from django.urls import reverse
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from gcscreen.clinics.access import Can
 from gcscreen.followup import finding_forms, forms, services
 from gcscreen.followup.domain import FollowUp
 from gcscreen.followup.presenters.timeline import Moment, timeline
+from gcscreen.followup.views.decisions import next_in_queue
 from gcscreen.lists.actions import FromList
+from gcscreen.screening.domain.codes import DECISIONS, CallOutcome
 from gcscreen.screening.domain.exams import Exam
 from gcscreen.screening.queries.endoscopists import endoscopists_at
 from gcscreen.screening.queries.lookup import may
@@ -47,6 +51,8 @@ class EntryPage(ScreeningPage):
     def get_initial(self) -> dict[str, Any]:
         clinic = self.patient.clinic
         unit = self.followup.state.unit_id or (clinic.pk if clinic.has_endoscopy else None)
+        if not self.followup.state.has_open_referral and (usual := self.followup.usual_unit):
+            unit = usual.pk
         return {
             "on": self.followup.today.isoformat(),
             "latest_seen": self.followup.latest_entry_id,
@@ -98,6 +104,20 @@ class EntryPage(ScreeningPage):
 class Decide(EntryPage):
     form_class, record, needs = forms.DecisionForm, services.decide, Can.DECIDE
     title = _("Decide on gastroscopy")
+
+    def save(self, form: forms.EntryForm) -> str:
+        """One that was opened from the list leads to the next on it."""
+        if (queue := self.request.GET.get("queue")) is None:
+            return super().save(form)
+        following = next_in_queue(self.request, queue, self.kwargs["pk"])
+        super().save(form)
+        self.done = format_html(
+            _('Saved for <a href="{url}">{patient}</a>: {decision}.'),
+            url=self.back_url,
+            patient=self.patient.details.get("name") or self.patient.ids[0],
+            decision=DECISIONS["refer" if form.cleaned_data["refer"] else "no_gastroscopy"],
+        )
+        return following or reverse("worklist", args=["decision"], query=QueryDict(queue))
 
 
 class Acknowledge(EntryPage):
@@ -193,6 +213,17 @@ class LogCall(FromList, EntryPage):
     form_class, record, needs = forms.CallForm, services.call, Can.CONTACT
     title = _("Log a call")
     needs_latest = False
+
+    def get_form(self, form_class: Any = None) -> Any:
+        form, followup = super().get_form(form_class), self.followup
+        may_close = self.request.actor.can(Can.REGISTER, self.patient.clinic.pk)
+        applies = {
+            CallOutcome.DECLINED: followup.may_decline_gastroscopy,
+            CallOutcome.REFUSED: followup.may_decline_screening and may_close,
+            CallOutcome.CANCELLED: followup.step.next_call,
+        }
+        form.leave_out([outcome for outcome, does_apply in applies.items() if not does_apply])
+        return form
 
 
 class Close(EntryPage):

@@ -4,13 +4,15 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.utils.http import urlencode
 
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.followup.domain import FollowUp
 from gcscreen.followup.h_pylori.presenters import Panel
 from gcscreen.followup.presenters.actions import Actions
-from gcscreen.followup.presenters.timeline import timeline
+from gcscreen.followup.presenters.timeline import by_round, timeline
+from gcscreen.followup.views.decisions import next_in_queue
 from gcscreen.research.queries import local_models
 from gcscreen.screening.domain.h_pylori import is_known
 from gcscreen.screening.domain.pathway import play
@@ -27,7 +29,7 @@ def result(request: Request, pk: int) -> HttpResponse:
     answered = ("hp_positive", "hp_borderline") if is_known(play(patient)) else ()
     explanation = Explanation(screening.inputs, screening.assessment, answered)
     actions = Actions(request.actor, followup)
-    needs_unit = followup.advice and not patient.clinic.has_endoscopy
+    moments = timeline(patient)
     context = {
         "patient": patient,
         "screening": screening,
@@ -36,9 +38,9 @@ def result(request: Request, pk: int) -> HttpResponse:
         "actions": actions,
         "may_match": request.actor.can(Can.ENTER_RESULTS, patient.clinic.pk),
         "tone": _tone(followup),
-        "may_accept": actions.due_name == "decide"
-        and followup.advice is not None
-        and not needs_unit,
+        "one_click": _one_click(followup) if actions.due_name == "decide" else "",
+        "queue": _queue(request),
+        "next_to_decide": _next_to_decide(request, followup),
         "may_amend": may(request.actor, Can.ENTER_FINDINGS, patient, screening),
         "may_audit": request.actor.can(Can.MANAGE, patient.clinic.pk),
         "other_models": OtherModels.of(
@@ -46,9 +48,31 @@ def result(request: Request, pk: int) -> HttpResponse:
         ),
         "h_pylori": Panel.of(request.actor, patient, screening),
         "answers": _answers(followup),
-        "timeline": timeline(patient),
+        "timeline": moments,
+        "rounds": by_round(patient, moments),
     }
     return render(request, "followup/result.html", context)
+
+
+def _one_click(followup: FollowUp) -> str:
+    """The decision that needs no form."""
+    if followup.may_refer_unexplained:
+        return "refer" if followup.usual_unit else ""
+    return "no_gastroscopy" if followup.advice is False else ""
+
+
+def _queue(request: Request) -> str:
+    """What carries the list of decisions on to the next page."""
+    return "?" + urlencode({"queue": request.GET["queue"]}) if "queue" in request.GET else ""
+
+
+def _next_to_decide(request: Request, followup: FollowUp) -> str:
+    """Offered while working through the list, and after a decision of today."""
+    decision = followup.state.decision
+    is_deciding = "queue" in request.GET or (decision and decision.on == followup.today)
+    if not (is_deciding and request.actor.can_anywhere(Can.DECIDE)):
+        return ""
+    return next_in_queue(request, request.GET.get("queue", ""), followup.screening.id or 0)
 
 
 def _tone(followup: FollowUp) -> str:

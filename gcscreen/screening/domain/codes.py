@@ -54,6 +54,8 @@ class CallOutcome(TextChoices):
     NO_ANSWER = "no_answer", _("No answer")
     WRONG_NUMBER = "wrong_number", _("Wrong number")
     UNWILLING = "unwilling", _("Unwilling for now")
+    DECLINED = "declined", _("Declined the gastroscopy")
+    REFUSED = "refused", _("Declined further screening")
     CANCELLED = "cancelled", _("The promised call is no longer needed")
 
 

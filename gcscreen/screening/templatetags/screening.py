@@ -3,6 +3,7 @@ from typing import Any
 from django import template
 
 from gcscreen.clinics.access import Actor, Can
+from gcscreen.lists.columns import Cell
 from gcscreen.screening.domain import labels
 from gcscreen.screening.domain.pathway import play, steps
 from gcscreen.screening.domain.patient_record import PatientRecord
@@ -26,6 +27,11 @@ def word(code: str, vocabulary: str) -> str:
     if field := FIELDS.get(vocabulary) or CARRIED.get(vocabulary):
         return field.kind.show(code or "")
     return _VOCABULARIES[vocabulary].get(code, "")
+
+
+@register.filter
+def to_call(number: str) -> str:
+    return Cell.phone(number).html
 
 
 @register.inclusion_tag("screening/transfer_notice.html")

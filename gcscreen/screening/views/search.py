@@ -13,8 +13,8 @@ from gcscreen.clinics.requests import Request, requires
 from gcscreen.patients.models import Patient
 from gcscreen.patients.queries.search import by_birth_date, by_ending, by_identifier, by_name
 from gcscreen.screening.models import FurtherId, Screening, Tube
-from gcscreen.screening.presenters.table import table_rows
 from gcscreen.screening.queries.listing import PAGE_SIZE
+from gcscreen.screening.views.lists import ScreeningList
 
 LONGEST_QUERY = 100
 
@@ -34,13 +34,15 @@ def search(request: Request) -> HttpResponse:
     others = [id for id in patient_ids[:PAGE_SIZE] if id not in latest]
     unscreened = list(Patient.objects.filter(id__in=others).select_related("clinic"))
     audit(request.actor.user_id, Action.LIST, [(each.clinic_id, each.pk) for each in unscreened])
+    found = [latest[id] for id in patient_ids if id in latest]
+    table = ScreeningList(request=request).table(found, is_plain=True)
     context = {
         "unscreened": unscreened,
         "may_erase": request.actor.can_anywhere(Can.ADMINISTER),
         "query": query,
-        "rows": table_rows(request.actor, (latest[id] for id in patient_ids if id in latest)),
+        "rows": table.rows,
+        "table": table,
         "has_more": len(patient_ids) > PAGE_SIZE,
-        "show_clinic": len(clinic_ids) > 1,
         "may_register": request.actor.can(Can.REGISTER, request.clinic.pk),
     }
     return render(request, "screening/search.html", context)

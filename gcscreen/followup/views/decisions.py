@@ -26,6 +26,7 @@ from gcscreen.lists.filters import clinics_in_view
 from gcscreen.lists.pages import Tab
 from gcscreen.lists.tasks import Stage, Task
 from gcscreen.screening.domain.bulk_decisions import PLAIN_REFERRALS, WHY_LOOK, why_look
+from gcscreen.screening.domain.entries.base import labelled
 from gcscreen.screening.models import Screening
 from gcscreen.screening.presenters import columns as show
 from gcscreen.screening.presenters.rows import Row
@@ -171,7 +172,10 @@ class Decisions(ScreeningList):
             codes.append("no_unit")
         reasons = " ".join(f"{WHY_LOOK[code]}{detail_of(code, inputs)[:200]}" for code in codes)
         told = (name for name in ("symptoms", "exclusions") if inputs.get(name, "none") != "none")
-        return Cell(reasons, notes=[FIELDS[name].kind.show(inputs[name]) for name in told])
+        notes = [FIELDS[name].kind.show(inputs[name]) for name in told]
+        if "clinician_review" in codes and row.screening.assessment.points is None:
+            notes.append(labelled(_("Age"), inputs["age"]))
+        return Cell(reasons, notes=notes)
 
 
 def next_in_queue(request: Request, query: str, screening_id: int) -> str:

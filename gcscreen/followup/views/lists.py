@@ -30,7 +30,8 @@ def _at(*steps: str) -> Any:
 
 
 def _may_book(row: Row) -> bool:
-    return row.may_contact and row.step.name in ("to_book", "missed", "recall_gastroscopy")
+    is_due = row.step.name in ("to_book", "missed", "recall_gastroscopy")
+    return row.may_contact and (is_due or (row.step.is_urgent and row.step.name == "decision"))
 
 
 BOOK = RowAction(_("Book"), "book", Can.CONTACT, _may_book)

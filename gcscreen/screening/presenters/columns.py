@@ -26,7 +26,8 @@ def _sex(row: Row) -> str:
 
 def _patient(row: Row) -> Cell:
     name = row.patient.details.get("name")
-    about = " · ".join(filter(None, (name and row.code, _sex(row), row.screening.inputs["age"])))
+    sex_and_age = "\xa0·\xa0".join(filter(None, (_sex(row), row.screening.inputs["age"])))
+    about = f"{row.code} · {sex_and_age}" if name else sex_and_age
     return Cell(name or row.code, reverse("screening", args=[row.id]) + row.query, notes=[about])
 
 

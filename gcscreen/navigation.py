@@ -15,6 +15,7 @@ MENU: dict[Any, list[tuple[Any, ...]]] = {
         (_("New screening"), "intake", Can.REGISTER),
         (_("Run of results"), "lab_run", Can.ENTER_RESULTS),
         (_("Unmatched results"), "waiting", Can.ENTER_RESULTS),
+        (_("Text messages"), "outbox", Can.CONTACT, "sends_texts"),
         (_("Calculator"), "calculator", Can.VIEW),
     ],
     _("Programme"): [

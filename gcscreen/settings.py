@@ -37,6 +37,10 @@ if PUBLIC_URL:
 
 MLLP = os.environ.get("GCSCREEN_MLLP", "")
 MLLP_SENDERS = os.environ.get("GCSCREEN_MLLP_SENDERS", "")
+SMS = {
+    name: os.getenv(f"GCSCREEN_SMS_{name}", "").strip()
+    for name in ("GATEWAY", "KEY_ID", "KEY_SECRET", "SIGNATURE", "TEMPLATES", "ENDPOINT")
+}
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -65,6 +69,7 @@ INSTALLED_APPS = [
     "gcscreen.research",
     "gcscreen.followup",
     "gcscreen.appointments",
+    "gcscreen.messaging",
     "gcscreen.exchange",
     "gcscreen.reports",
     "gcscreen.api",

@@ -32,6 +32,7 @@ FEATURES = {
     "sends_texts": Feature(
         _("Text messages"),
         _("Invite and remind people by phone. A text never states a result."),
+        "text_settings",
     ),
     "does_outreach": Feature(
         _("Outreach"),

@@ -11,6 +11,7 @@ from gcscreen.settings import DATA_DIR as SITE_DIR
 
 DEMO = True
 MLLP = ""
+SMS = {}
 DATA_DIR = SITE_DIR / "demo"
 SECRET_KEY = secret_key(DATA_DIR, "")
 DATABASES = {"default": database("", DATA_DIR)}

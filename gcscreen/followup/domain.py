@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from gcscreen.clinics.models import Clinic, recall_months
 from gcscreen.screening.domain.bulk_decisions import why_look
 from gcscreen.screening.domain.entries.decisions import Call, Referral
+from gcscreen.screening.domain.entries.notices import Notice
 from gcscreen.screening.domain.followup_state import FollowupState
 from gcscreen.screening.domain.pathway import Step, may_contact, play, steps
 from gcscreen.screening.domain.patient_record import Entry, PatientRecord, ScreeningRecord
@@ -63,7 +64,7 @@ class FollowUp:
     def latest_entry_id(self) -> int:
         """The latest entry that a form should have shown. It sends this back with its answers."""
         entries = self.screening.entries
-        return max(entry.id or 0 for entry in entries if not isinstance(entry.content, Call))
+        return max(entry.id or 0 for entry in entries if not isinstance(entry.content, Call | Notice))
 
     @property
     def is_closed(self) -> bool:

@@ -11,6 +11,7 @@ from gcscreen.screening.domain.entries import (  # noqa: F401
     h_pylori,
     links,
     moves,
+    notices,
     person,
     tubes,
 )

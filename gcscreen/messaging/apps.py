@@ -1,0 +1,14 @@
+from django.apps import AppConfig
+
+
+class MessagingConfig(AppConfig):
+    name = "gcscreen.messaging"
+
+    def ready(self) -> None:
+        from gcscreen.jobs.signals import daily, often
+        from gcscreen.messaging.services import sending, taking
+        from gcscreen.screening.services.identity.erase import patient_erased
+
+        often.connect(sending.send_due)
+        daily.connect(taking.forget_undone)
+        patient_erased.connect(taking.forget_patient)

@@ -1,0 +1,96 @@
+"""Taking texts for sending, once, and recording what became of them."""
+
+from collections.abc import Collection, Sequence
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from more_itertools import chunked, map_reduce
+
+from gcscreen.clinics.access import Actor
+from gcscreen.clinics.models import Clinic
+from gcscreen.messaging.models import State, Text, TextSettings
+from gcscreen.messaging.queries.due import AT_A_TIME, Due, Outbox, not_taken
+from gcscreen.patients.models import Patient
+from gcscreen.register.models import Way
+from gcscreen.register.services.standings import record_invitations
+from gcscreen.screening.domain.entries.notices import TextSent, Topic
+from gcscreen.screening.domain.patient_record import PatientRecord
+from gcscreen.screening.services.submit import editing
+
+UNDONE_KEPT_FOR = timedelta(days=90)
+
+
+@transaction.atomic
+def take(clinic: Clinic, seen: Sequence[Due], **columns: Any) -> list[tuple[Text, Due]]:
+    """Those that are still wanted, now that their records are locked, within the daily cap."""
+    # This lock makes a clinic's takers count towards its cap one after another.
+    TextSettings.objects.select_for_update().get_or_create(clinic=clinic)
+    outbox = Outbox(Clinic.objects.get(pk=clinic.pk))
+    wanted = still_wanted(outbox, seen, lock=True)
+    fresh = not_taken(wanted[each.key] for each in seen if each.key in wanted)[: outbox.left_today]
+    columns |= {"clinic": clinic, "at": outbox.now, "on": outbox.today}
+    # Another clinic may take the same text for the same number at this moment.
+    Text.objects.bulk_create((_row(each, columns) for each in fresh), ignore_conflicts=True)
+    return [(text, wanted[text.key]) for text in Text.objects.filter(**columns, key__in=wanted)]
+
+
+def _row(due: Due, columns: dict[str, Any]) -> Text:
+    ids = {name: getattr(due, name) for name in ("patient_id", "screening_id", "invited_id")}
+    return Text(key=due.key, topic=due.message.topic, **ids, **columns)
+
+
+def still_wanted(outbox: Outbox, texts: Sequence[Due | Text], lock: bool = False) -> dict[Any, Due]:
+    """By key, as each would be worded now."""
+    patient_ids = {each.patient_id for each in texts if each.patient_id}
+    invited_ids = {each.invited_id for each in texts if each.invited_id}
+    return {each.key: each for each in outbox.wanted(patient_ids, invited_ids, lock)}
+
+
+def record_sent(actor: Actor, texts: QuerySet[Text]) -> int:
+    """Each becomes part of its person's record. Returns how many were not yet marked."""
+    count = 0
+    for ids in chunked(texts.order_by("pk").values_list("pk", flat=True), AT_A_TIME):
+        with transaction.atomic():
+            rows = Text.objects.filter(pk__in=ids).exclude(state=State.SENT)
+            owners = Patient.objects.filter(pk__in=rows.values("patient"))
+            now_at = {id: into or id for id, into in owners.values_list("pk", "merged_into")}
+            # Records first and rows second, as an erasure locks them.
+            with editing(actor, set(now_at.values())) as patients:
+                sent = list(rows.select_for_update())
+                theirs = map_reduce(sent, lambda each: now_at.get(each.patient_id or 0))
+                for patient in patients:
+                    _note(patient, theirs.get(patient.id, ()))
+            invited = map_reduce((each for each in sent if each.invited_id), lambda each: each.on)
+            for day, some in invited.items():
+                record_invitations(actor, [each.invited_id or 0 for each in some], Way.TEXT, day)
+            count += rows.update(state=State.SENT, is_open=False)
+    return count
+
+
+def _note(patient: PatientRecord, texts: Collection[Text]) -> None:
+    """A merge may have joined its screening to another."""
+    screenings = {each.id: each for each in patient.screenings}
+    for text in texts if screenings else ():
+        screening = screenings.get(text.screening_id) or patient.screenings[-1]
+        screening.entries.add(TextSent(on=max(text.on, screening.date), about=Topic(text.topic)))
+
+
+def send_again(texts: QuerySet[Text]) -> int:
+    """They are due again, if they are still wanted."""
+    return texts.update(key=None, is_open=False)
+
+
+def leave(texts: QuerySet[Text]) -> int:
+    return texts.update(is_open=False)
+
+
+def forget_patient(patient: PatientRecord, **kwargs: Any) -> None:
+    Text.objects.filter(patient=patient.id).delete()
+
+
+def forget_undone(**kwargs: Any) -> None:
+    long_ago = timezone.now() - UNDONE_KEPT_FOR
+    Text.objects.filter(patient=None, invited=None, at__lt=long_ago).delete()

@@ -16,6 +16,7 @@ from gcscreen.followup.h_pylori import presenters as h_pylori
 from gcscreen.followup.views import lists as worklists
 from gcscreen.lists.filters import clinics_in_view
 from gcscreen.lists.tasks import Stage, Task
+from gcscreen.messaging import presenters as texts
 from gcscreen.screening.views.questionnaires import on_home_page
 
 URGENT_SHOWN = 5
@@ -24,6 +25,7 @@ TASKS: list[Callable[[Actor, list[Clinic]], Iterable[Task]]] = [
     worklists.tasks,
     unmatched.tasks,
     h_pylori.tasks,
+    texts.tasks,
 ]
 
 

@@ -64,7 +64,7 @@ class FollowUp:
     def latest_entry_id(self) -> int:
         """The latest entry that a form should have shown. It sends this back with its answers."""
         entries = self.screening.entries
-        return max(entry.id or 0 for entry in entries if not isinstance(entry.content, Call | Notice))
+        return max(each.id or 0 for each in entries if not isinstance(each.content, Call | Notice))
 
     @property
     def is_closed(self) -> bool:

@@ -20,8 +20,8 @@ def tabs(request: Request, clinics: Sequence[Clinic]) -> list[Tab]:
     query = {"clinic": codes} if (codes := request.GET.getlist("clinic")) else None
     pages = (
         (_("Due now"), "outbox", None),
-        (_("Not sent"), "failed_texts", troubles(clinics).count()),
-        (_("History"), "text_history", None),
+        (_("Failed or in doubt"), "failed_texts", troubles(clinics).count()),
+        (_("Last 30 days"), "text_history", None),
     )
     return [
         Tab(label, reverse(name, query=query), request.path == reverse(name), size)

@@ -15,7 +15,7 @@ def patient(clinic, number=1, **values):
     return screen(clinic, **{"patient_id": f"P{number}", "phone": phone(number)} | values)
 
 
-def booking(day="2026-04-20", time="09:30", **more):
+def booking(day="2026-04-20", time="09:30:00", **more):
     return "referral", {"on": TODAY, "status": "booked", "appointment": day, "time": time} | more
 
 

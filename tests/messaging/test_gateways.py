@@ -134,7 +134,9 @@ def test_a_text_is_stored_before_the_gateway_hears_of_it(
 
 
 @alibaba
-@pytest.mark.parametrize("news", [("closure", {"on": TODAY, "reason": "died"}), booking(time="11:00")])
+@pytest.mark.parametrize(
+    "news", [("closure", {"on": TODAY, "reason": "died"}), booking(time="11:00:00")]
+)
 def test_news_in_the_middle_of_a_round_stops_a_text(gateway, clinic, monkeypatch, news):
     booked(clinic)
     second, record_sent = booked(clinic, 2), sending.record_sent

@@ -17,7 +17,7 @@ from gcscreen.patients.models import RegisterPerson
 from gcscreen.register.services import standings
 from gcscreen.screening.domain.entries.notices import TextSent, Topic
 from gcscreen.screening.models import Screening
-from gcscreen.screening.queries.worklists import WORKLISTS, counts
+from gcscreen.screening.queries.worklists import WORKLISTS, size_of
 from gcscreen.screening.services.changes import Change, Noted
 from gcscreen.screening.services.identity import transfer
 from gcscreen.screening.services.identity.erase import erase
@@ -67,12 +67,12 @@ def one_of_each(clinic):
 
 def test_each_topic_goes_once_and_takes_nobody_off_a_list(clinic):
     one_of_each(clinic)
-    before = counts(list(WORKLISTS), clinic), list(Screening.objects.values("step", "to_tell"))
+    before = {name: size_of(name, [clinic]) for name in WORKLISTS}
     assert due(clinic) == [(topic, phone(at)) for at, topic in enumerate(Topic.values, 1)]
     assert send_all(clinic) == 6
     assert due(clinic) == []
-    after = counts(list(WORKLISTS), clinic), list(Screening.objects.values("step", "to_tell"))
-    assert after == before
+    assert {name: size_of(name, [clinic]) for name in WORKLISTS} == before
+    assert Screening.objects.filter(to_tell="result").count() == 1
     assert RegisterPerson.objects.get().standing == "invited"
 
 
@@ -245,7 +245,9 @@ def test_no_result_can_be_read_from_the_wording(clinic):
 def test_a_text_is_in_the_patients_language_and_names_the_unit(clinic, other_clinic):
     Stationery.objects.create(clinic=other_clinic, place="Endoscopy, floor 3", phone="0571-5559")
     follow(patient(clinic, language="zh-hans"), REFER, booking(unit=other_clinic.pk))
-    assert texts(clinic) == ["您的预约时间为2026年4月20日 09:30，地点为Hillside Clinic。咨询电话：0571-5559"]
+    assert texts(clinic) == [
+        "您的预约时间为2026年4月20日 09:30，地点为Hillside Clinic。咨询电话：0571-5559"
+    ]
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,13 @@
-"""Which texts a patient's record calls for now, and whether the patient may be sent any."""
+"""Which texts a patient's record calls for now."""
 
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 from itertools import groupby
 from typing import NamedTuple
 
-from gcscreen.screening.domain.codes import CallOutcome, News
-from gcscreen.screening.domain.entries.decisions import Acknowledgement, Call, Decision, Referral
+from gcscreen.screening.domain.codes import News
+from gcscreen.screening.domain.entries.decisions import Acknowledgement, Decision, Referral
 from gcscreen.screening.domain.entries.notices import Topic
-from gcscreen.screening.domain.entries.person import Details
 from gcscreen.screening.domain.pathway import Step, play, steps
 from gcscreen.screening.domain.patient_record import PatientRecord, ScreeningRecord
 from gcscreen.screening.domain.promises import news_for
@@ -70,18 +69,3 @@ def _decided_on(screening: ScreeningRecord) -> date | None:
     said = (entry.content for entry in screening.entries.in_force())
     days = (each.on for each in said if isinstance(each, Decision | Acknowledgement))
     return max(days, default=None)
-
-
-def wrong_phones(patient: PatientRecord) -> Iterator[str]:
-    """The phone that the record held at each call that found a wrong number."""
-    changes = [
-        (entry.place, entry.content.old)
-        for entry in patient.entries
-        if isinstance(entry.content, Details)
-    ]
-    for screening in patient.screenings:
-        for entry in screening.entries:
-            call = entry.content
-            if isinstance(call, Call) and call.outcome is CallOutcome.WRONG_NUMBER:
-                later = (old for place, old in changes if place > entry.place)
-                yield next(later, patient.details).get("phone", "")

@@ -15,18 +15,13 @@ from more_itertools import chunked, unique_everseen
 
 from gcscreen.clinics.models import Clinic, recall_months
 from gcscreen.followup.models import Stationery
-from gcscreen.messaging.domain.occasions import (
-    FRESH,
-    RESULT_NEWS,
-    Occasion,
-    occasions,
-    wrong_phones,
-)
+from gcscreen.messaging.domain.occasions import FRESH, RESULT_NEWS, Occasion, occasions
 from gcscreen.messaging.domain.phones import mobile_number
 from gcscreen.messaging.domain.wording import TIMED, Message
 from gcscreen.messaging.models import Text, TextSettings
 from gcscreen.patients.models import RegisterPerson
 from gcscreen.register.queries import due_invitation
+from gcscreen.screening.domain.contact import wrong_phones
 from gcscreen.screening.domain.entries.notices import Topic
 from gcscreen.screening.domain.pathway import may_contact, play
 from gcscreen.screening.domain.patient_record import PatientRecord

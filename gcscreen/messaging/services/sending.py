@@ -57,7 +57,9 @@ def _send_round(gateway: Gateway) -> None:
     queues = [_queue(gateway, each) for each in Clinic.objects.filter(sends_texts=True)]
     for clinic, due in interleave_longest(*queues):
         state = _send(gateway, clinic, due)
-        if state in (State.THROTTLED, State.UNKNOWN) or (state is State.REFUSED and resting_until()):
+        if state in (State.THROTTLED, State.UNKNOWN) or (
+            state is State.REFUSED and resting_until()
+        ):
             return
         if Job.objects.filter(state=JobState.QUEUED).exists():
             return

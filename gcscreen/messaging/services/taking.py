@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from datetime import timedelta
+from operator import itemgetter
 from typing import Any
 
 from django.db import transaction
@@ -51,23 +52,25 @@ def still_wanted(outbox: Outbox, texts: Sequence[Due | Text], lock: bool = False
 
 def record_sent(actor: Actor, texts: QuerySet[Text]) -> int:
     """Each becomes part of its person's record. Returns how many were not yet marked."""
-    count = 0
-    for ids in chunked(texts.order_by("pk").values_list("pk", flat=True), AT_A_TIME):
-        with transaction.atomic():
-            rows = Text.objects.filter(pk__in=ids).exclude(state=State.SENT)
-            owners = Patient.objects.filter(pk__in=rows.values("patient"))
-            now_at = {id: into or id for id, into in owners.values_list("pk", "merged_into")}
-            # Records first and rows second, as an erasure locks them.
-            with editing(actor, set(now_at.values())) as patients:
-                sent = list(rows.select_for_update())
-                theirs = map_reduce(sent, lambda each: now_at.get(each.patient_id or 0))
-                for patient in patients:
-                    _note(patient, theirs.get(patient.id, ()))
-            invited = map_reduce((each for each in sent if each.invited_id), lambda each: each.on)
-            for day, some in invited.items():
-                record_invitations(actor, [each.invited_id or 0 for each in some], Way.TEXT, day)
-            count += rows.update(state=State.SENT, is_open=False)
-    return count
+    ids = texts.order_by("pk").values_list("pk", flat=True)
+    return sum(_record_sent(actor, some) for some in chunked(ids, AT_A_TIME))
+
+
+@transaction.atomic
+def _record_sent(actor: Actor, ids: list[int]) -> int:
+    rows = Text.objects.filter(pk__in=ids).exclude(state=State.SENT)
+    owners = Patient.objects.filter(pk__in=rows.values("patient")).values_list("pk", "merged_into")
+    now_at = {id: merged_into or id for id, merged_into in owners}
+    # Records first and rows second, as an erasure locks them.
+    with editing(actor, set(now_at.values())) as patients:
+        sent = list(rows.select_for_update())
+        theirs = map_reduce(sent, lambda each: now_at.get(each.patient_id or 0))
+        for patient in patients:
+            _note(patient, theirs.get(patient.id, ()))
+    invited = [(each.on, each.invited_id) for each in sent if each.invited_id]
+    for day, some in map_reduce(invited, itemgetter(0), itemgetter(1)).items():
+        record_invitations(actor, some, Way.TEXT, day)
+    return rows.update(state=State.SENT, is_open=False)
 
 
 def _note(patient: PatientRecord, texts: Collection[Text]) -> None:

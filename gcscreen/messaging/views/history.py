@@ -20,7 +20,7 @@ from gcscreen.clinics.requests import Request, requires
 from gcscreen.lists.actions import chosen, list_url
 from gcscreen.lists.columns import BulkAction, Cell, Column
 from gcscreen.lists.filters import OneOf
-from gcscreen.lists.pages import ListPage
+from gcscreen.lists.pages import ListPage, Tab
 from gcscreen.messaging.models import IN_DOUBT, State, Text
 from gcscreen.messaging.presenters import person_url, tabs
 from gcscreen.messaging.queries.taken import about_people_at, troubles
@@ -41,9 +41,9 @@ class TextList(ListPage):
     needs = Can.CONTACT
     title = _("Text messages")
     columns = (
-        Column(_("To"), lambda text: Cell(text.person.name or "–", person_url(text))),
+        Column(_("Name"), lambda text: Cell(text.person.name or "–", person_url(text)), style="who"),
         Column(_("Phone"), lambda text: Cell.phone(text.person.phone), style="brief"),
-        Column(_("About"), lambda text: Topic(text.topic).label, ["topic"], is_anonymous=True),
+        Column(_("Topic"), lambda text: Topic(text.topic).label, ["topic"], is_anonymous=True),
         Column(
             _("When"),
             lambda text: date_format(timezone.localtime(text.at), "DATETIME_FORMAT"),
@@ -54,7 +54,7 @@ class TextList(ListPage):
         Column(_("Outcome"), _outcome, ["state"], is_anonymous=True),
     )
     order = ("-at",)
-    filters = (OneOf("topic", _("About"), "topic", dict(Topic.choices)),)
+    filters = (OneOf("topic", _("Topic"), "topic", dict(Topic.choices)),)
 
     def load(self, ids: list[int]) -> list[Any]:
         """A row shows its person as they are now, after any merge, move or transfer."""
@@ -67,13 +67,12 @@ class TextList(ListPage):
             text.screening_id = text.screening_id if text.has_screening else None
         return [texts[id] for id in ids if id in texts]
 
-    def get(self, request: Request, *args: Any, **kwargs: Any) -> Any:
-        self.tabs = tabs(request, self.clinics)
-        return super().get(request, *args, **kwargs)
+    def get_tabs(self) -> list[Tab]:
+        return tabs(self.request, self.clinics)
 
 
 class History(TextList):
-    purpose = _("The last 30 days. “Sent” means that a gateway or a portal took the text.")
+    purpose = _("A text counts as sent when a gateway or a portal has taken it.")
     when_empty = _("No text in the last 30 days")
 
     def queryset(self) -> QuerySet[Text]:

@@ -47,13 +47,14 @@ class DueTexts(ListPage):
     title = _("Text messages")
     columns = (
         Column(
-            _("To"),
+            _("Name"),
             lambda row: Cell(
                 row.due.name, person_url(row.due), notes=[for_portal(row.due.message.number)]
             ),
+            style="who",
         ),
-        Column(_("About"), lambda row: row.due.message.topic.label, style="brief"),
-        Column(_("Text"), lambda row: row.due.message.text, style="wordy"),
+        Column(_("Topic"), lambda row: row.due.message.topic.label, style="brief"),
+        Column(_("What it says"), lambda row: row.due.message.text, style="wordy"),
         Column(_("Needs a file"), lambda row: row.obstacle),
     )
 

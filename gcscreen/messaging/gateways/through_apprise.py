@@ -4,6 +4,7 @@ import logging
 import re
 import time
 from http import HTTPStatus
+from io import StringIO
 from typing import Any
 from urllib.parse import quote
 
@@ -37,26 +38,26 @@ class ThroughApprise:
         return ""
 
     def send(self, message: Message) -> Answer:
-        from apprise import LogCapture
-
         service = self._service(message.number)
         if service is None:
             return Answer(State.REFUSED)
         time.sleep(max(0, self._free_at - time.monotonic()))
         # Despite its name, this is the pause that the provider wants, in seconds.
         self._free_at = time.monotonic() + service.request_rate_per_sec
-        with LogCapture(level=logging.WARNING) as log:
-            # Retries belong to the Apprise class, and not to one service's own `notify`.
-            if service.notify(body=message.text):
-                return Answer(State.SENT)
-            found = _STATUS.search(log.getvalue())
+        log, service.logger = StringIO(), logging.Logger("one text", logging.WARNING)
+        service.logger.addHandler(logging.StreamHandler(log))
+        # Retries belong to the Apprise class, and not to one service's own `notify`.
+        if service.notify(body=message.text):
+            return Answer(State.SENT)
+        found = _STATUS.search(log.getvalue())
         return _answer(int(found[1])) if found else NO_ANSWER
 
     def _service(self, number: str) -> Any:
         from apprise import Apprise, OverflowMode
 
         # Its messages quote numbers, and URLs with their keys.
-        logging.getLogger("apprise").propagate = False
+        logger = logging.getLogger("apprise")
+        logger.disabled, logger.propagate = True, False
         service = Apprise.instantiate(self._url.replace(RECIPIENT, quote(number)))
         if service is not None:
             service.socket_connect_timeout = service.socket_read_timeout = base.TIMEOUT_SECONDS

@@ -41,7 +41,9 @@ class TextList(ListPage):
     needs = Can.CONTACT
     title = _("Text messages")
     columns = (
-        Column(_("Name"), lambda text: Cell(text.person.name or "–", person_url(text)), style="who"),
+        Column(
+            _("Name"), lambda text: Cell(text.person.name or "–", person_url(text)), style="who"
+        ),
         Column(_("Phone"), lambda text: Cell.phone(text.person.phone), style="brief"),
         Column(_("Topic"), lambda text: Topic(text.topic).label, ["topic"], is_anonymous=True),
         Column(

@@ -13,7 +13,8 @@ from django.utils.translation import get_language
 
 from gcscreen.clinics.access import Can
 
-_DIALLED = re.compile(r"\+?\d[\d ()-]{4,}\d")
+# A space after 11 digits in a row starts another number.
+_DIALLED = re.compile(r"\+?\d(?:(?<!\d{11})[ ()-]+\d|\d){5,}")
 
 
 class Cell(NamedTuple):

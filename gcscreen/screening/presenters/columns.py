@@ -4,7 +4,7 @@ from typing import Any
 
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import ngettext, pgettext_lazy
+from django.utils.translation import pgettext_lazy
 
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.models import Clinic
@@ -45,7 +45,7 @@ def _calls(row: Row) -> Cell | None:
     if not calls:
         return None
     made = sum(call.outcome is not CallOutcome.CANCELLED for call in calls)
-    attempts = ngettext("%(count)d call", "%(count)d calls", made) % {"count": made}
+    attempts = labelled(_("Calls"), made)
     notes = [f"{words(calls[-1].on)} · {attempts}", promised and labelled(_("Next call"), promised)]
     return Cell(calls[-1].outcome.label, notes=notes)
 

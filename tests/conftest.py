@@ -1,4 +1,5 @@
 import pytest
+from django.utils import translation
 from hypothesis import settings
 
 from gcscreen.clinics.models import Clinic, Region
@@ -38,3 +39,10 @@ def sign_in(client, clinic):
         return client
 
     return sign_in
+
+
+@pytest.fixture(autouse=True)
+def in_english():
+    """A request leaves its language active in the test's thread."""
+    yield
+    translation.deactivate()

@@ -1,8 +1,10 @@
 import sqlite3
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from threading import Timer
-from typing import Any
+from typing import IO, Any
 
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import Error, connection
@@ -10,6 +12,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
 from gcscreen.core import derived
+from gcscreen.core.data_folder import written_whole
 from gcscreen.core.faults import causes, code_of, in_plain_words
 from gcscreen.core.locks import exclusively
 from scoring.problems import Problem
@@ -64,6 +67,16 @@ def open_database() -> None:
 
 def _say(message: str) -> None:
     print(message, file=sys.stderr)
+
+
+@contextmanager
+def output_file(path: Path) -> Iterator[IO[bytes]]:
+    """A failure names the user's file, not its draft."""
+    try:
+        with written_whole(path) as draft, draft.open("wb") as file:
+            yield file
+    except OSError as error:
+        raise Problem(f"{path}: {error.strerror}") from error
 
 
 class SiteCommand(BaseCommand):

@@ -1,6 +1,6 @@
 from django.db import models
 
-from gcscreen.clinics.models import Clinic
+from gcscreen.clinics.models import Clinic, Staff
 
 
 class QuarterTable(models.Model):
@@ -20,3 +20,15 @@ class QuarterTable(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["clinic", "first_day", "edition"], name="one_edition")
         ]
+
+
+class SubmittedReturn(models.Model):
+    """A return as it was sent. Nothing changes it afterwards."""
+
+    first = models.DateField()
+    last = models.DateField()
+    clinics = models.ManyToManyField(Clinic, related_name="+")
+    counts = models.JSONField()  # See `returns.table.Return.counts`.
+    workbook = models.BinaryField()
+    by = models.ForeignKey(Staff, models.PROTECT, null=True, related_name="+")
+    at = models.DateTimeField(auto_now_add=True)

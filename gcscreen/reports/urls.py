@@ -1,6 +1,7 @@
 from django.urls import path
 
 from gcscreen.reports.presenters.dashboards import PAGES
+from gcscreen.reports.returns import views as returns
 from gcscreen.reports.views import dashboards, endoscopy, quarters
 
 urlpatterns = [
@@ -16,6 +17,11 @@ urlpatterns = [
     path("dashboard/report/", dashboards.whole_report, name="dashboard_report"),
     path("dashboard/report.json", dashboards.as_json, name="dashboard_json"),
     path("dashboard/patients/", dashboards.patients, name="dashboard_patients"),
+    path("dashboard/returns/", returns.page, name="returns"),
+    path("dashboard/returns/return.xlsx", returns.download, name="return_workbook"),
+    path("dashboard/returns/submit/", returns.Submit.as_view(), name="submit_return"),
+    path("dashboard/returns/<int:pk>/", returns.submitted_return, name="submitted_return"),
+    path("dashboard/returns/<int:pk>.xlsx", returns.submitted_workbook, name="submitted_workbook"),
     path("dashboard/quarters/", quarters.page, name="quarters"),
     path("dashboard/quarters.csv", quarters.as_csv, name="quarters_csv"),
     path("dashboard/endoscopy/", endoscopy.page, name="endoscopy_quality"),

@@ -213,6 +213,61 @@ COMPLICATIONS = Indicator(
     _("With any complication, of those whose report says whether there was one."),
     "percent", has_interval=True)
 
+# The return, by the day on which each thing was done.
+GASTROSCOPIES_DONE = Indicator(
+    _("Gastroscopies done"),
+    _("Done on these dates for people whom the clinic screened, wherever they were done."))
+PEOPLE_SCOPED = Indicator(
+    _("People scoped"),
+    _("Patients with a gastroscopy on these dates. A patient who had two counts once."))
+REPORTS_ENTERED = Indicator(
+    _("With an endoscopy report"),
+    _("Gastroscopies done that have an endoscopist's report. A finding from a file has none."))
+BIOPSIES_DONE = Indicator(
+    _("With a biopsy"), _("Gastroscopies done whose report names at least one biopsy."))
+HIGH_GRADE_CONFIRMED = Indicator(
+    _("High grade confirmed"),
+    _("Screenings whose worst finding is high-grade neoplasia, first seen at a gastroscopy on "
+      "these dates."))
+CANCERS_CONFIRMED = Indicator(
+    _("Cancers confirmed"),
+    _("Gastric cancers first seen at a gastroscopy on these dates, once for each patient. "
+      "Interval cancers are left out."))
+EARLY_CONFIRMED = Indicator(
+    _("Early cancers confirmed"), _("Cancers confirmed that are confined to mucosa or submucosa."))
+TREATED_SINCE = Indicator(
+    _("Treated since"),
+    _("High grade and cancers confirmed on these dates that have been treated, on any day."))
+TREATMENTS_STARTED = Indicator(
+    _("Treatments started"),
+    _("High grade and cancers first treated on these dates, whenever they were found."))
+RETURN_DETECTION_RATE = Indicator(
+    _("Detection rate, by date done"), _("High grade and cancers confirmed, of people scoped."),
+    "percent")
+RETURN_EARLY_RATE = Indicator(
+    _("Early diagnosis rate, by date done"),
+    _("High grade and early cancers confirmed, of high grade and all cancers confirmed."),
+    "percent")
+BIOPSY_RATE = Indicator(
+    _("Biopsy rate"), _("Gastroscopies with a biopsy, of those with an endoscopy report."),
+    "percent")
+TREATMENT_RATE = Indicator(
+    _("Treatment rate"), _("Treated since, of high grade and cancers confirmed."), "percent")
+SCREENING_TARGET = Indicator(_("Screening target"), _("People to screen in the whole year."))
+GASTROSCOPY_TARGET = Indicator(_("Gastroscopy target"), _("Gastroscopies in the whole year."))
+EARLY_TARGET = Indicator(
+    _("Early diagnosis target"), _("The rate that the programme has set for the year."), "percent")
+SCREENING_COMPLETION = Indicator(
+    _("Task completion: screening"),
+    _("Screenings in the year to date, of the whole year's target. Only clinics with a target "
+      "count."),
+    "percent")
+GASTROSCOPY_COMPLETION = Indicator(
+    _("Task completion: gastroscopy"),
+    _("Gastroscopies done in the year to date, of the whole year's target. Only clinics with a "
+      "target count."),
+    "percent")
+
 # The planner's forecasts.
 GASTROSCOPIES_NEEDED = Indicator(
     _("Gastroscopies needed a week"),

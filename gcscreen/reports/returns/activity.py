@@ -26,7 +26,7 @@ def totals(selection: Selection, census: Census) -> dict[str, int]:
 
 
 def by_clinic(selection: Selection) -> dict[int, Counter[str]]:
-    """Each clinic's counts, by the names in `figures.COUNTS`."""
+    """Each clinic's counts, by the names that `table.py` uses."""
     screened = Census(selection).by_clinic(who.SCREENED)
     counts = {
         clinic.pk: Counter(screenings=count)
@@ -43,6 +43,8 @@ def by_clinic(selection: Selection) -> dict[int, Counter[str]]:
         high_grade=_counted(in_period, found="high_grade"),
         cancers=_counted(in_period, found__in=_CANCERS),
         early_cancers=_counted(in_period, found="early_cancer"),
+        cases=_counted(in_period),
+        early_cases=_counted(in_period, found__in=("high_grade", "early_cancer")),
         treated=_counted(in_period, treated_on__isnull=False),
         treatments=_counted(_within(selection, "treated_on")),
     )

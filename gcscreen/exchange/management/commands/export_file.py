@@ -1,15 +1,13 @@
 from argparse import ArgumentParser
 from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import accumulate, chain
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from django.utils.translation import gettext as _
 
 from gcscreen.clinics.access import Actor, Can
-from gcscreen.core.commands import SiteCommand
-from gcscreen.core.data_folder import written_whole
+from gcscreen.core.commands import SiteCommand, output_file
 from gcscreen.core.parallel import in_processes, is_worth_sharing, rare_collection
 from gcscreen.exchange.exports import writers
 from gcscreen.exchange.exports.columns import columns, dictionary
@@ -40,7 +38,7 @@ class Command(SiteCommand):
         selection, described = Selection(clinics), columns(identified)
         export, chunks = Export(actor, identified), chunks_of(selection)
         count = sum(map(len, chunks))
-        with _whole(out) as file, rare_collection(), progress_bar(" rows") as progress:
+        with output_file(out) as file, rare_collection(), progress_bar(" rows") as progress:
             if out.suffix.lower() == ".xlsx":
                 writers.check_fits_xlsx(count)
                 rows = chain.from_iterable(map(export.rows, _shown(chunks, progress, count)))
@@ -49,7 +47,7 @@ class Command(SiteCommand):
                 each = in_processes if is_worth_sharing(count) else map
                 file.writelines(writers.csv_blocks([list(described)]))
                 file.writelines(each(export.csv, _shown(chunks, progress, count)))
-                with _whole(out.with_stem(f"{out.stem}-dictionary")) as beside:
+                with output_file(out.with_stem(f"{out.stem}-dictionary")) as beside:
                     beside.writelines(writers.csv_blocks(dictionary(described)))
         message = _("Screenings written to %(path)s: %(count)d") % {"path": out, "count": count}
         self.stderr.write(message, style_func=str)
@@ -59,13 +57,3 @@ def _shown(chunks: list[Chunk], progress: Progress, count: int) -> Iterator[Chun
     for chunk, done in zip(chunks, accumulate(map(len, chunks)), strict=True):
         yield chunk
         progress(done, count)
-
-
-@contextmanager
-def _whole(path: Path) -> Iterator[IO[bytes]]:
-    """A failure names the user's file, not its draft."""
-    try:
-        with written_whole(path) as draft, draft.open("wb") as file:
-            yield file
-    except OSError as error:
-        raise Problem(f"{path}: {error.strerror}") from error

@@ -2,15 +2,9 @@ import json
 from argparse import ArgumentParser
 from typing import Any
 
-from django.http import QueryDict
-from django.utils.http import urlencode
-from django.utils.translation import gettext as _
-
-from gcscreen.clinics.access import Actor, Can
 from gcscreen.core.commands import SiteCommand
+from gcscreen.reports.management.selecting import selection_from
 from gcscreen.reports.presenters.summary import report
-from gcscreen.screening.queries.selection import Selection
-from scoring.problems import Problem
 
 
 class Command(SiteCommand):
@@ -19,14 +13,9 @@ class Command(SiteCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
         add("--clinic", action="append", default=[], metavar="CODE", help="may be repeated")
+        add("--region", default="", metavar="NAME", help="only the clinics in it")
         add("--from", default="", metavar="DATE", help="the first screening date, as 2026-03-01")
         add("--to", default="", metavar="DATE", help="the last screening date, which is included")
 
     def handle(self, *args: Any, **options: Any) -> str:
-        actor = Actor.of(None)
-        codes = {clinic.code for clinic in actor.clinics(Can.REPORT)}
-        if unknown := sorted(set(options["clinic"]) - codes):
-            raise Problem(_("No clinic has the code “%(code)s”.") % {"code": unknown[0]})
-        query = urlencode({name: options[name] for name in ("clinic", "from", "to")}, doseq=True)
-        selection = Selection.from_query(actor, Can.REPORT, QueryDict(query))
-        return json.dumps(report(selection), indent=2, ensure_ascii=False)
+        return json.dumps(report(selection_from(options)), indent=2, ensure_ascii=False)

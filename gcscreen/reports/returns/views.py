@@ -1,0 +1,134 @@
+"""The return: to read, to download and to keep."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date, timedelta
+
+from django import forms
+from django.db.models import Count
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.decorators import method_decorator
+from django.utils.http import content_disposition_header, urlencode
+from django.utils.translation import gettext_lazy as _
+
+from gcscreen.clinics.access import Can
+from gcscreen.clinics.requests import Request, requires
+from gcscreen.core.pages import FormPage
+from gcscreen.reports.domain.figures import Indicator
+from gcscreen.reports.forms import filter_fields
+from gcscreen.reports.presenters.dashboards import PAGES
+from gcscreen.reports.presenters.sheet import Sheet
+from gcscreen.reports.presenters.values import BLANK, Value
+from gcscreen.reports.returns import submitted
+from gcscreen.reports.returns.table import RATES, TARGETS, WORK, Column, Return
+from gcscreen.reports.returns.workbook import written
+from gcscreen.reports.views.dashboards import reporting
+from gcscreen.screening.queries.selection import Selection
+
+_PLACES = ("clinic", "region")
+_MAIN_WORK = ("screenings", "people_scoped", "high_grade", "cancers")
+_OF_PERIOD = (*(column for column in WORK if column.key in _MAIN_WORK), *RATES)
+_COMPLETION = tuple(column for column in TARGETS if column.out_of)
+_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+LISTED = 40
+
+
+@reporting
+def page(request: Request) -> HttpResponse:
+    selection, query = _asked(request)
+    if not (request.GET.get("from") and request.GET.get("to")):
+        return redirect(reverse("returns", query=query))
+    made, sheet = Return.of(selection), Sheet(request.actor, selection, {}, query)
+    completion = [each for each in _COMPLETION if any(row.year[each.out_of] for row in made.rows)]
+    kept = submitted.visible(request.actor).select_related("by").defer("counts", "workbook")
+    fields = filter_fields(request.actor.clinics(Can.REPORT), query)
+    context = {
+        "pages": PAGES,
+        "name": "returns",
+        "filters": query.urlencode(),
+        "filter_fields": [field for field in fields if field["name"] in _PLACES],
+        "columns": [column.figure for column in (*_OF_PERIOD, *completion)],
+        "rows": [
+            (row, _values(sheet, _OF_PERIOD, row.period) + _values(sheet, completion, row.year))
+            for row in made.rows
+        ],
+        "may_submit": submitted.may_submit(request.actor, selection.clinics),
+        "submitted": kept.annotate(size=Count("clinics"))[:LISTED],
+    }
+    return render(request, "reports/returns/return.html", context)
+
+
+@reporting
+def download(request: Request) -> HttpResponse:
+    selection, query = _asked(request)
+    places = [name for filter in _PLACES for name in query.getlist(filter)]
+    return _workbook(written(Return.of(selection)), *places[:3], query["from"], query["to"])
+
+
+@method_decorator(reporting, name="dispatch")
+class Submit(FormPage):
+    request: Request
+    http_method_names = ["post"]
+    form_class = forms.Form
+    done = _("The return is kept as it is now. Download it, and send it to your programme.")
+
+    def save(self, form: forms.Form) -> str:
+        kept = submitted.submit(self.request.actor, _asked(self.request)[0])
+        return reverse("submitted_return", args=[kept.pk])
+
+
+@requires(Can.REPORT)
+def submitted_return(request: Request, pk: int) -> HttpResponse:
+    kept = get_object_or_404(submitted.visible(request.actor), pk=pk)
+    context = {"kept": kept, "differences": list(submitted.differences(kept))}
+    return render(request, "reports/returns/submitted.html", context)
+
+
+@requires(Can.REPORT)
+def submitted_workbook(request: Request, pk: int) -> HttpResponse:
+    kept = get_object_or_404(submitted.visible(request.actor), pk=pk)
+    return _workbook(bytes(kept.workbook), kept.first, kept.last, f"submitted-{kept.pk}")
+
+
+def _asked(request: Request) -> tuple[Selection, QueryDict]:
+    """With no dates, the last quarter that has ended. With one, the rest of its year."""
+    given = {
+        name: list(filter(None, request.GET.getlist(name))) for name in (*_PLACES, "from", "to")
+    }
+    query = QueryDict(urlencode(given, doseq=True), mutable=True)
+    selection = Selection.from_query(request.actor, Can.REPORT, query)
+    first, last = selection.first, selection.last
+    if not (first or last):
+        last = _quarter_of(timezone.localdate()) - timedelta(1)
+        first = _quarter_of(last)
+    first = first or date((last or date.min).year, 1, 1)
+    last = last or date(first.year, 12, 31)
+    query["from"], query["to"] = first.isoformat(), last.isoformat()
+    return replace(selection, first=first, last=last), query
+
+
+def _quarter_of(day: date) -> date:
+    return date(day.year, (day.month - 1) // 3 * 3 + 1, 1)
+
+
+def _values(
+    sheet: Sheet, columns: Sequence[Column], counts: Counter[str]
+) -> list[tuple[Indicator, Value]]:
+    def value(column: Column) -> Value:
+        count = sheet.counted(counts[column.key])
+        if not column.out_of:
+            return count
+        whole = sheet.counted(counts[column.out_of])
+        return sheet.rate(count, whole) if whole.number else BLANK
+
+    return [(column.figure, value(column)) for column in columns]
+
+
+def _workbook(content: bytes, *named: object) -> HttpResponse:
+    name = "_".join(map(str, ("return", *named))).replace("/", "-") + ".xlsx"
+    saved_as = {"Content-Disposition": content_disposition_header(True, name)}
+    return HttpResponse(content, _XLSX, headers=saved_as)

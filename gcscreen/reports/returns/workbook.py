@@ -1,0 +1,90 @@
+"""The return as an Excel workbook, in the active language."""
+
+import io
+from collections import Counter
+from collections.abc import Sequence
+from datetime import date
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from gcscreen.core.workbooks import workbook
+from gcscreen.reports.domain.figures import EARLY_TARGET
+from gcscreen.reports.returns.table import RATES, TARGETS, WORK, Column, Return
+
+_HEADING = {"bold": True, "bg_color": "#E4F2F0", "text_wrap": True, "valign": "top"}
+
+
+def written(the_return: Return) -> bytes:
+    file = io.BytesIO()
+    with workbook(file) as book:
+        _add_table(book, the_return, is_year=False)
+        _add_table(book, the_return, is_year=True)
+        _add_definitions(book)
+    return file.getvalue()
+
+
+def _add_table(book: Any, the_return: Return, is_year: bool) -> None:
+    title = _("Year to date") if is_year else _("Period")
+    columns = (*WORK, *RATES, *(TARGETS if is_year else ()))
+    headings = [_("Clinic"), _("Code"), _("Region"), *(str(each.figure) for each in columns)]
+    sheet = book.add_worksheet(title)
+    sheet.set_column(0, 2, 26)
+    sheet.set_column(1, 1, 10)
+    sheet.set_column(3, len(headings), 15)
+    sheet.freeze_panes(2, 1)
+    sheet.set_landscape()
+    sheet.fit_to_pages(1, 0)
+    sheet.repeat_rows(1)
+    first = the_return.new_year if is_year else the_return.first
+    sheet.write_string(0, 0, _dated(title, first, the_return.last), book.add_format({"bold": True}))
+    sheet.set_row(1, 48)
+    sheet.write_row(1, 0, headings + [str(EARLY_TARGET)] * is_year, book.add_format(_HEADING))
+    styles = {
+        (is_total, is_rate): book.add_format(
+            {"bold": is_total, "num_format": "0.0%" if is_rate else "#,##0"}
+        )
+        for is_total in (False, True)
+        for is_rate in (False, True)
+    }
+    for number, row in enumerate(the_return.rows, 2):
+        for at, text in enumerate((row.name, row.code, row.region)):
+            sheet.write_string(number, at, text, styles[not row.code, False])
+        cells = _cells(columns, row.year if is_year else row.period)
+        if is_year and row.early_target:
+            cells.append((row.early_target / 100, True))
+        for at, (value, is_rate) in enumerate(cells, 3):
+            sheet.write(number, at, value, styles[not row.code, is_rate])
+
+
+def _dated(title: str, first: date, last: date) -> str:
+    dates = {"title": title, "first": first.isoformat(), "last": last.isoformat()}
+    return _("%(title)s: %(first)s to %(last)s") % dates
+
+
+def _cells(columns: Sequence[Column], counts: Counter[str]) -> list[tuple[float | None, bool]]:
+    """A rate out of nothing is blank, and so is a target that was not set."""
+    cells: list[tuple[float | None, bool]] = []
+    for column in columns:
+        count = counts[column.key]
+        if column.out_of:
+            cells.append((count / counts[column.out_of] if counts[column.out_of] else None, True))
+        else:
+            cells.append((None if column in TARGETS and not count else count, False))
+    return cells
+
+
+def _add_definitions(book: Any) -> None:
+    sheet = book.add_worksheet(_("Definitions"))
+    sheet.set_column(0, 0, 40)
+    sheet.set_column(1, 1, 100, book.add_format({"text_wrap": True}))
+    sheet.write_row(0, 0, [_("Figure"), _("Definition")], book.add_format(_HEADING))
+    figures = [*(column.figure for column in (*WORK, *RATES, *TARGETS)), EARLY_TARGET]
+    for number, figure in enumerate(figures, 1):
+        sheet.write_row(number, 0, [str(figure), str(figure.definition)])
+    note = _(
+        "Work counts on the day that it was done, for the clinic that screened the patient. "
+        "A finding that came with no date counts on the screening date. "
+        "A rate on a few people says little: read it with the counts beside it."
+    )
+    sheet.write_string(len(figures) + 2, 1, note)

@@ -1,9 +1,11 @@
 """A file's rows as changes for the write service."""
 
+from collections.abc import Iterable, Iterator
 from datetime import date
 from functools import cached_property
 
 from django.utils.translation import gettext as _
+from more_itertools import chunked
 
 from gcscreen.clinics.access import Actor, Can
 from gcscreen.clinics.models import Clinic
@@ -11,10 +13,13 @@ from gcscreen.exchange import history_column
 from gcscreen.exchange.exports.columns import BESIDES_FIELDS
 from gcscreen.exchange.exports.rows import finding_of
 from gcscreen.patients.models import Patient
-from gcscreen.screening.domain.field_groups import FINDINGS
+from gcscreen.screening.domain.field_groups import FINDINGS, answers_in
 from gcscreen.screening.domain.followup_state import FollowupState
 from gcscreen.screening.domain.patient_record import Entry, ScreeningRecord
+from gcscreen.screening.queries.tubes import outstanding
 from gcscreen.screening.services.changes import Change, Noted
+from gcscreen.screening.services.matching.which_clinic import placed
+from gcscreen.screening.services.spool import CHUNK
 from scoring.fields import KIT, Values
 from scoring.problems import Problem
 from scoring.rules.registry import VERSIONS
@@ -28,6 +33,7 @@ class Clinics:
         names = [clinic.name for clinic in allowed]
         self._known = {clinic.name: clinic for clinic in allowed if names.count(clinic.name) == 1}
         self._known |= {clinic.code: clinic for clinic in allowed}
+        self.ids = tuple(sorted(clinic.pk for clinic in allowed))
         self._may_create = may_create
         self.created: list[Clinic] = []
 
@@ -69,6 +75,9 @@ class ChangeMaker:
 
     def change(self, number: int, record: Values) -> Change:
         """Raises Problem."""
+        if self._is_for_its_tube(record):
+            values = {name: record[name] for name in record if name not in BESIDES_FIELDS}
+            return Change(0, values, number, among=self.clinics.ids)
         clinic_id = self.clinic_id(record)
         self._check_zeros(clinic_id, record)
         if BESIDES_FIELDS.isdisjoint(record):
@@ -84,6 +93,33 @@ class ChangeMaker:
         return Change(
             clinic_id, values, number, entries=entries, is_whole="rule" in record, rule=rule
         )
+
+    def at_their_clinics(self, changes: Iterable[Change]) -> Iterator[Change]:
+        """Those that name none go to their tube's, or else wait at that of the row before."""
+        home = 0
+        for some in chunked(changes, CHUNK):
+            if not (lone := [each for each in some if each.among]):
+                yield from some
+                continue
+            found = placed(lone)
+            known = (each.clinic_id for each in found if not each.among)
+            home = home or next(known, 0) or self._busiest_clinic()
+            in_order = iter(found)
+            for change in some:
+                if change.among:
+                    change = next(in_order).but(register_new=False)
+                    home = change.clinic_id or home
+                    self.clinic_ids.add(home)
+                yield change if change.clinic_id else change.but(clinic_id=home)
+
+    def _is_for_its_tube(self, record: Values) -> bool:
+        is_named = self.chosen or "clinic" in record or not self.clinics.ids
+        return not is_named and "specimen_id" in record and not answers_in(record)
+
+    def _busiest_clinic(self) -> int:
+        """The one that last drew a tube which is still outstanding."""
+        latest = outstanding(self.clinics.ids).order_by("-drawn_on").first()
+        return latest.clinic_id if latest else self.clinics.ids[0]
 
     def _check_zeros(self, clinic_id: int, record: Values) -> None:
         """A spreadsheet turns 00123 into 123, which would register the person a second time."""

@@ -48,7 +48,7 @@ class UploadForm(forms.Form):
         self.clinics = {clinic.code: clinic for clinic in clinics}
         choices = [(clinic.code, clinic.name) for clinic in clinics]
         if len(clinics) > 1:
-            choices.insert(0, ("", str(_("As named in the file"))))
+            choices.insert(0, ("", str(_("As the file or its tubes say"))))
         self.fields["clinic"] = forms.ChoiceField(
             label=_("Clinic"), choices=choices, required=len(clinics) <= 1
         )

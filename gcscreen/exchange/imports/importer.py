@@ -14,6 +14,7 @@ from gcscreen.exchange.imports.changes import ChangeMaker, Clinics
 from gcscreen.exchange.imports.duplicates import duplicate_remarks
 from gcscreen.exchange.imports.sources import source_of
 from gcscreen.exchange.models import HeldRow, Import, State, Upload
+from gcscreen.laboratory.rejections import rejection_in
 from gcscreen.screening.services import bulk
 from gcscreen.screening.services.bulk import Progress
 from gcscreen.screening.services.changes import Change, Outcome
@@ -50,7 +51,10 @@ class Importer:
     def checked(self, progress: Progress) -> Iterator[None]:
         """Work out every row's outcome. Nothing is stored unless the body calls `store`."""
         self.source.check_columns(has_clinic=bool(self.import_.clinic))
-        with bulk.staged(self.actor, self._changes(progress), self.import_.pk, progress) as staged:
+        changes = self._changes(progress)
+        if not self.import_.clinic:
+            changes = self.maker.at_their_clinics(changes)
+        with bulk.staged(self.actor, changes, self.import_.pk, progress) as staged:
             self._staged = staged
             self._count()
             yield
@@ -143,6 +147,7 @@ class Importer:
     def _changes(self, progress: Progress) -> Iterator[Change]:
         register_new = bool(self.import_.answers.get("register_new"))
         for done, row in enumerate(self.source, 1):
+            row, rejection = rejection_in(row)
             number, record, problems = row.number, row.record, row.problems
             if self._erased and self._is_erased(record):
                 self.left_out += 1
@@ -155,6 +160,7 @@ class Importer:
                 elif problems:
                     raise Problem(" ".join(problems))
                 change = self.source.change(row, self.maker)
+                change = change.but(rejects=rejection) if rejection else change
                 yield change.but(register_new=True) if register_new else change
             except Problem as problem:
                 self._unread.append(

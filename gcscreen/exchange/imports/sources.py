@@ -7,6 +7,7 @@ from gcscreen.exchange.imports.changes import ChangeMaker
 from gcscreen.exchange.imports.lab_file import LabFile
 from gcscreen.exchange.imports.lab_messages import is_lab_file
 from gcscreen.exchange.models import Import
+from gcscreen.screening.domain.field_groups import ANSWERS
 from gcscreen.screening.services.changes import Change
 from scoring.reading import flags
 from scoring.reading.files import Reading
@@ -26,7 +27,9 @@ class Spreadsheet(Reading):
 
     def check_columns(self, has_clinic: bool) -> None:
         self.require("patient_id", "specimen_id")
-        if not has_clinic:
+        targets = set(self.targets.values())
+        # A laboratory's results need none: each tube has its clinic.
+        if not has_clinic and not ("specimen_id" in targets and ANSWERS.isdisjoint(targets)):
             self.require("clinic")
 
     def change(self, row: Row, maker: ChangeMaker) -> Change:

@@ -32,7 +32,9 @@ class Imports(FormPage):
     title = _("Import")
 
     def get_form_kwargs(self) -> dict[str, Any]:
-        initial = {"clinic": self.request.clinic and self.request.clinic.code}
+        # A laboratory's file is usually for all of its clinics.
+        is_own = self.request.clinic and self.request.actor.can_anywhere(Can.REGISTER)
+        initial = {"clinic": self.request.clinic.code if is_own else ""}
         clinics = self.request.actor.clinics(Can.IMPORT)
         return super().get_form_kwargs() | {"clinics": clinics, "initial": initial}
 

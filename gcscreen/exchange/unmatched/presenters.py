@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from gcscreen.core.translating import in_active_language
 from gcscreen.screening.domain.entries.base import labelled
+from gcscreen.screening.domain.entries.tubes import Rejected
 from gcscreen.screening.domain.holds import FINAL_HOLDS, NO_SCREENING, Hold
 from gcscreen.screening.models import WaitingRow
 from gcscreen.screening.presenters.values import digest, shown
@@ -37,7 +38,8 @@ class UnmatchedRow:
     @cached_property
     def shown(self) -> list[tuple[Any, str]]:
         withdrawn = [(FIELDS[name].label, _("Withdrawn")) for name in self.change.withdrawn]
-        return [*shown(self.values).values(), *withdrawn]
+        rejected = [(Rejected.title, self.change.rejects.label)] if self.change.rejects else []
+        return [*shown(self.values).values(), *withdrawn, *rejected]
 
     @property
     def is_held(self) -> bool:

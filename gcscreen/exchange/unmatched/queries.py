@@ -11,7 +11,7 @@ from gcscreen.exchange.models import Import
 from gcscreen.exchange.unmatched.presenters import UnmatchedRow
 from gcscreen.patients.queries.search import by_identifier, by_name
 from gcscreen.screening.domain.holds import Hold
-from gcscreen.screening.models import Screening, WaitingRow
+from gcscreen.screening.models import Screening, Tube, WaitingRow
 
 MAX_CANDIDATES = 10
 
@@ -21,6 +21,8 @@ def listed_rows(actor: Actor, status: str = WaitingRow.Status.WAITING) -> QueryS
     rows = here.filter(status=status, is_repeat=False).exclude(data="")
     # It takes effect by itself when the result that it withdraws is attached.
     rows = rows.exclude(hold=Hold.NOTHING_TO_WITHDRAW)
+    # It may be another clinic's, so it is for the laboratory to settle.
+    rows = rows.filter(~Q(hold=Hold.NO_TUBE) | Q(clinic__in=actor.clinic_ids(Can.IMPORT)))
     return rows.order_by("-is_urgent", "statement_id")
 
 
@@ -38,19 +40,23 @@ def presented(rows: list[WaitingRow]) -> list[UnmatchedRow]:
     return [UnmatchedRow(row, sources.get(row.import_id, "")) for row in rows]
 
 
-def candidates(unmatched: UnmatchedRow, query: str = "") -> list[int]:
+def candidates(actor: Actor, unmatched: UnmatchedRow, query: str = "") -> list[int]:
     """Screenings to offer: those that a search finds, or else those that resemble the row."""
     row, values = unmatched.row, {} if query else unmatched.values
-    here = Q(clinic=row.clinic_id)
+    possible = unmatched.change.among or [row.clinic_id]
+    clinic_ids = {id for id in possible if actor.can(Can.ENTER_RESULTS, id)}
+    here = Q(clinic__in=clinic_ids)
     patient_ids = [row.patient_id] if row.patient_id and not query else []
     for text in filter(None, (query, *map(values.get, ("patient_id", "national_id", "phone")))):
         patient_ids += by_identifier(text, here)
     patient_ids += by_name(query or values.get("name", ""), here, MAX_CANDIDATES)
     specimen = (query or values.get("specimen_id", "")).upper()
     found = []
-    for resembling in (Q(patient__in=patient_ids), Q(specimen_id=specimen)):
+    tubes = Tube.objects.filter(number=specimen).values_list("screening", flat=True)
+    by_specimen = Q(specimen_id=specimen), Q(id__in=list(tubes) if specimen else [])
+    for resembling in (Q(patient__in=patient_ids), *by_specimen):
         # Asked for the clinic too, SQLite would walk through all of that clinic's screenings.
         held = Screening.objects.filter(resembling).exclude(profile="").order_by("-date")
-        own = [id for id, clinic in held.values_list("id", "clinic") if clinic == row.clinic_id]
+        own = [id for id, clinic in held.values_list("id", "clinic") if clinic in clinic_ids]
         found += own[:MAX_CANDIDATES]
     return list(dict.fromkeys(found))

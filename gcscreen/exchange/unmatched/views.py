@@ -134,7 +134,7 @@ def waiting_row(request: Request, pk: int) -> HttpResponse:
     row = get_object_or_404(listed_rows(actor), pk=pk)
     (shown,) = opened(actor, [row])
     query = sent.get("find", "").replace("\0", "").strip()[:100]
-    offered = candidates(shown, query) if shown.may_attach else []
+    offered = candidates(actor, shown, query) if shown.may_attach else []
     meaning = MeaningForm(sent if sent.get("action") == "settle" else None)
     try:
         if sent.get("action") == "discard":

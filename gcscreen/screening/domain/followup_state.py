@@ -237,10 +237,12 @@ class FollowupState:
             return self._screened_on
         return timezone.localdate(origin.at, timezone.get_default_timezone())
 
-    def miss_blood(self) -> None:
-        """A tube has failed. Whoever accepted a low result without it must look again."""
+    def miss_tube(self, number: str) -> None:
+        """Whoever accepted a low result that rests on this tube, or lacks it, must look again."""
         if self.decision and not self.decision.refer and self.assessed and not self.exams:
-            self.is_doubted |= not has_blood(self.assessed.inputs)
+            inputs = self.assessed.inputs
+            is_current = inputs.get("specimen_id", "").upper() == number
+            self.is_doubted |= is_current or not has_blood(inputs)
 
     def acknowledge(self) -> None:
         """A clinician has seen the present assessment."""

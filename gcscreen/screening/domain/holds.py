@@ -46,8 +46,8 @@ class Hold(TextChoices):
         "This tube was given up. Attach its results only if they can be trusted.")
     OTHER_TUBE = "other_tube", _(
         "The screening has several tubes, taken in different ways. This may not be the latest.")
-    NO_TUBE = "no_tube", _("No tube at the laboratory's clinics has this number.")
-    TWO_TUBES = "two_tubes", _("More than one tube at the laboratory's clinics has this number.")
+    NO_TUBE = "no_tube", _(
+        "It names no clinic, and its number is on no tube, or on tubes of two clinics.")
     AFTER_UNDO = "after_undo", _("It relied on an import that was undone.")
     REMARK = "remark", _("A person must say what its remark means.")
     REFUSED = "refused", _("This row was refused.")
@@ -56,8 +56,6 @@ class Hold(TextChoices):
 
 # The row only lacks a screening, which it could start.
 NO_SCREENING = (Hold.UNKNOWN_PATIENT, Hold.NO_SCREENING)
-# The row names no clinic, so only its tube could say where it belongs.
-NO_CLINIC = (Hold.NO_TUBE, Hold.TWO_TUBES)
 # No change to the record settles these: only a person does.
 FINAL_HOLDS = (Hold.ERASED, Hold.OLD_VALUE, Hold.TRANSFERRED, Hold.REFUSED)
 

@@ -10,6 +10,7 @@ import msgspec
 from gcscreen.screening.domain.codes import Cause
 from gcscreen.screening.domain.entries import AnyContent
 from gcscreen.screening.domain.entries.base import anonymous_values
+from gcscreen.screening.domain.entries.tubes import Rejection
 from gcscreen.screening.domain.holds import Hold
 from gcscreen.screening.domain.patient_record import Origin
 from scoring.fields import Values
@@ -55,6 +56,10 @@ class Change(msgspec.Struct, frozen=True, omit_defaults=True):
     is_whole: bool = False
     # Its remark holds a warning, and nobody has said what that means.
     is_held: bool = False
+    # The laboratory says why it has rejected the tube.
+    rejects: Rejection | None = None
+    # It names no clinic, and its tube has not told which of these it is for.
+    among: tuple[int, ...] = ()
 
     # A person is entering it now, so it cannot be an old file or message.
     by_hand: bool = False

@@ -18,7 +18,7 @@ from gcscreen.screening.services.matching.patient_index import PatientIndex
 from gcscreen.screening.services.matching.same_person import contradictions
 from gcscreen.screening.services.matching.stale_values import to_withdraw
 from gcscreen.screening.services.matching.which_screening import joinable, match
-from gcscreen.screening.services.matching.which_tube import awaits, from_its_tube
+from gcscreen.screening.services.matching.which_tube import awaits, from_its_tube, note_rejection
 from scoring.fields import FIELDS, Values
 from scoring.problems import Problem
 
@@ -102,6 +102,8 @@ class Planner:
                 patient, screening = self._named_outright(change)
                 _check_unseen_edits(screening.inputs | patient.details, change.values, seen)
                 return self.join(statement, patient, screening)
+            if change.among:
+                raise Unmatched(Hold.NO_TUBE, "specimen_id")
             patient = self.index.find(change)
             if patient is None and not change.by_hand and self.was_erased(change):
                 raise Unmatched(Hold.ERASED)
@@ -129,11 +131,13 @@ class Planner:
             change = added_to(screening, change)
         if screening:
             change = change if said.withdrawn else from_its_tube(screening, change)
-            _check_not_by_specimen_alone(screening, said, change.values)
+            _check_not_by_specimen_alone(screening, said, change.values, self._today(statement))
             self._check_earlier_rows(screening, statement)
         before, earlier = _size(patient), screening and screening.assessment
         applied = statement if change is said else statement.saying(change)
         joined, replaced, stale = amend(patient, screening, applied, self._today(statement))
+        if said.rejects:
+            note_rejection(joined, statement, self._today(statement))
         key = statement.import_id, joined
         self._given[key] = self._given[key] | said.values if key in self._given else said.values
         doubt = Unmatched(Hold.OLD_VALUE, stale.doubted) if stale.doubted else None
@@ -205,9 +209,13 @@ def _as_erasure(patient: PatientRecord, screening: ScreeningRecord, statement: S
     return statement.change.but(values=dict.fromkeys(sorted(names), ""), by_hand=True)
 
 
-def _check_not_by_specimen_alone(screening: ScreeningRecord, said: Change, values: Values) -> None:
+def _check_not_by_specimen_alone(
+    screening: ScreeningRecord, said: Change, values: Values, said_on: date
+) -> None:
     """Analysers use the same small numbers every day."""
     is_named = said.screening_id or said.values.keys() & {"patient_id", "national_id", "name"}
+    if not is_named and screening.date > said_on:
+        raise Unmatched(Hold.UNKNOWN_SPECIMEN)
     if (
         not is_named
         and differing(screening.inputs, values).keys() & RESULTS & screening.inputs.keys()

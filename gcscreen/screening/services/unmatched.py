@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from gcscreen.clinics.access import Actor
 from gcscreen.screening.domain.codes import Cause
 from gcscreen.screening.domain.field_groups import DETAILS
-from gcscreen.screening.models import WaitingRow
+from gcscreen.screening.models import Screening, WaitingRow
 from gcscreen.screening.services.changes import Change, Outcome
 from gcscreen.screening.services.submit import submit
 from gcscreen.screening.services.waiting import Status, statement_of
@@ -29,6 +29,9 @@ def attach(actor: Actor, row: WaitingRow, screening_id: int) -> None:
         change = statement_of(each).change
         values = {name: value for name, value in change.values.items() if name not in _ABOUT_WHO}
         chosen = change.but(values=values, screening_id=screening_id, cause=Cause.ATTACHED)
+        if change.among:
+            clinic_id = Screening.objects.get(pk=screening_id).clinic_id
+            chosen = chosen.but(clinic_id=clinic_id, among=(), rule="")
         outcome = _store(actor, each, chosen)
         WaitingRow.objects.filter(pk=each.pk).update(patient=outcome.patient_id)
 

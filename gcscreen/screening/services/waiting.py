@@ -8,13 +8,15 @@ from django.db.models import Q, QuerySet
 from django.utils.crypto import salted_hmac
 from more_itertools import chunked
 
+from gcscreen.clinics.models import Clinic
 from gcscreen.core.rows import reserve_ids
 from gcscreen.screening.domain.holds import FINAL_HOLDS, Hold
 from gcscreen.screening.domain.patient_record import PatientRecord
 from gcscreen.screening.models import Entry, WaitingRow
 from gcscreen.screening.services.changes import Statement
 from gcscreen.screening.services.matching.patient_index import resident_id_in
-from gcscreen.screening.services.plan import planner_for, writes_for
+from gcscreen.screening.services.matching.which_clinic import placed
+from gcscreen.screening.services.plan import as_received, planner_for, writes_for
 from gcscreen.screening.services.planner import Result
 from gcscreen.screening.services.storage.statements import decode_change
 from gcscreen.screening.services.storage.table_rows import as_json
@@ -30,7 +32,8 @@ def row_for(
     change = statement.change
     said = change.values | {f"-{name}": value for name, value in change.withdrawn.items()}
     said |= {"held": "yes"} if change.is_held else {}
-    content = repr((change.clinic_id, sorted(said.items())))
+    said |= {"rejects": change.rejects.value} if change.rejects else {}
+    content = repr((change.among or change.clinic_id, sorted(said.items())))
     return WaitingRow(
         statement_id=statement.id,
         data=as_json(change),
@@ -105,14 +108,17 @@ def naming(patients: Collection[PatientRecord]) -> Q:
 
 def retry_for(patients: Collection[PatientRecord], user_id: int | None) -> None:
     while patients:
-        named = unsettled().filter(naming(patients)).values_list("id", "clinic_id")
+        named = unsettled().filter(naming(patients)).values_list("id", "clinic_id", "hold")
         clinic_ids = {patient.clinic.pk for patient in patients}
-        patients = _retry([id for id, clinic_id in named if clinic_id in clinic_ids], user_id)
+        ids = [id for id, at, hold in named if at in clinic_ids or hold == Hold.NO_TUBE]
+        patients = _retry(ids, user_id)
 
 
 def retry_at(clinic_ids: Collection[int], user_id: int | None) -> None:
     """In short transactions, after an import or an undo."""
-    rows = unsettled().filter(clinic__in=clinic_ids).order_by("statement_id")
+    rows = (
+        unsettled().filter(Q(clinic__in=clinic_ids) | Q(hold=Hold.NO_TUBE)).order_by("statement_id")
+    )
     for ids in chunked(list(rows.values_list("id", flat=True)), AT_A_TIME):
         with transaction.atomic():
             retry_for(_retry(ids, user_id), user_id)
@@ -123,6 +129,7 @@ def _retry(ids: list[int], user_id: int | None) -> set[PatientRecord]:
     if not ids:
         return set()
     rows = unsettled().filter(id__in=ids).order_by("statement_id")
+    _find_clinics(list(rows.filter(hold=Hold.NO_TUBE).select_related("clinic")))
     planner = planner_for([decode_change(row.data) for row in rows], lock=True)
     held = {row.statement_id: row for row in rows.select_for_update()}
     results = {id: as_result(row) for id, row in held.items()}
@@ -131,6 +138,18 @@ def _retry(ids: list[int], user_id: int | None) -> set[PatientRecord]:
     writes_for(joined, user_id).put()
     revise(held.values(), results)
     return changed
+
+
+def _find_clinics(rows: list[WaitingRow]) -> None:
+    """A tube may be entered after its result has come, as from an outreach day."""
+    changes = [decode_change(row.data) for row in rows]
+    arrived = [row.clinic.date_at(row.at) for row in rows]
+    for row, change in zip(rows, placed(changes, arrived), strict=True):
+        if not change.among:
+            change = as_received(change.but(rule=""), Clinic.objects.get(pk=change.clinic_id))
+            unsettled().filter(pk=row.pk).update(
+                clinic=change.clinic_id, data=as_json(change), hold=Hold.UNKNOWN_SPECIMEN
+            )
 
 
 def as_result(row: WaitingRow) -> Result:

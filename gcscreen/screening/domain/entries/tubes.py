@@ -65,7 +65,7 @@ class Rejected(AboutTube, tag="tube_rejected", frozen=True, kw_only=True):
     reason: Rejection
 
     def play(self, state: "FollowupState") -> None:
-        state.miss_blood()
+        state.miss_tube(self.number)
 
     def lines(self, previous: Self | None) -> Iterator[str]:
         yield from (self.number, str(self.reason.label))
@@ -80,7 +80,7 @@ class GivenUp(AboutTube, tag="tube_given_up", frozen=True, kw_only=True):
 
     def play(self, state: "FollowupState") -> None:
         if self.reason is GivingUp.LOST:
-            state.miss_blood()
+            state.miss_tube(self.number)
 
     def lines(self, previous: Self | None) -> Iterator[str]:
         yield from (self.number, str(self.reason.label))

@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from gcscreen.accounts.models import Draft
 from gcscreen.patients.domain.names import is_same_name
+from gcscreen.screening.domain.holds import Hold
 from gcscreen.screening.domain.patient_record import PatientRecord
 from gcscreen.screening.models import Questionnaire, RemovedPatient, Transfer, WaitingRow
 from gcscreen.screening.services import waiting
@@ -35,11 +36,12 @@ class Copies:
     def _forget_rows(self) -> None:
         clinic_id, patient_id = self._patient.key
         near = Q(clinic=clinic_id) | Q(resident_id__in=self._known["national_id"])
-        about = [
-            row.pk
-            for row in WaitingRow.objects.filter(near).exclude(data="")
-            if self._marks.may_be_in(waiting.statement_of(row).change.values, row.clinic_id)
-        ]
+        near |= Q(hold=Hold.NO_TUBE)
+        about = []
+        for row in WaitingRow.objects.filter(near).exclude(data=""):
+            change = waiting.statement_of(row).change
+            at = clinic_id if clinic_id in change.among else row.clinic_id
+            about += [row.pk] * self._marks.may_be_in(change.values, at)
         WaitingRow.objects.filter(Q(pk__in=about) | Q(patient=patient_id)).delete()
         Transfer.objects.filter(patient=patient_id).delete()
         RemovedPatient.objects.filter(clinic=clinic_id, code__in=self._patient.ids).update(code="")

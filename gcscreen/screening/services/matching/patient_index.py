@@ -94,7 +94,9 @@ class PatientIndex:
 def _by_specimen_alone(
     change: Change, holders: dict[ScreeningRecord, PatientRecord]
 ) -> PatientRecord:
-    if not is_result(change):
+    # A laboratory's file may list a tube that has no result yet.
+    is_about_tube = holders and not (answers_in(change.values) or change.is_whole)
+    if not (is_result(change) or is_about_tube):
         raise Problem(_("Give the patient ID or a resident ID."), "patient_id")
     patients = {holders[screening] for screening in likeliest(holders, change)}
     if len(patients) != 1:

@@ -27,7 +27,7 @@ def is_result(change: Change) -> bool:
     """Blood or a report with no questionnaire answers. It joins a screening, or waits."""
     values = change.values
     has_result = change.withdrawn or not (RESULTS.isdisjoint(values) and REPORTS.isdisjoint(values))
-    return bool(has_result) and not change.is_whole and not answers_in(values)
+    return bool(has_result or change.rejects) and not change.is_whole and not answers_in(values)
 
 
 def joinable(patient: PatientRecord) -> Screenings:

@@ -1,11 +1,13 @@
 """Which tube a result is from, and whether it may be scored without a person's word."""
 
 from collections.abc import Collection
+from datetime import date
 
+from gcscreen.screening.domain.entries.tubes import Rejected
 from gcscreen.screening.domain.holds import Hold, Unmatched
 from gcscreen.screening.domain.patient_record import ScreeningRecord
 from gcscreen.screening.domain.tubes import TubeStatus, tubes_of
-from gcscreen.screening.services.changes import Change
+from gcscreen.screening.services.changes import Change, Statement
 from gcscreen.screening.services.matching.past_values import has_had
 from scoring.fields import Values
 from scoring.rules.blood import BLOOD_JOINS_WITHIN_DAYS, MARKERS, has_blood
@@ -36,6 +38,15 @@ def from_its_tube(screening: ScreeningRecord, change: Change) -> Change:
     if is_mixed:
         raise Unmatched(Hold.OTHER_TUBE, "specimen_id")
     return change
+
+
+def note_rejection(screening: ScreeningRecord, statement: Statement, today: date) -> None:
+    """Once for each tube, so that a file which is sent again undoes no retraction."""
+    change, number = statement.change, statement.change.values.get("specimen_id", "").upper()
+    known = {each.number for each, _origin in screening.entries.with_origins(Rejected)}
+    if change.rejects and number not in known:
+        rejected = Rejected(on=today, number=number, reason=change.rejects)
+        screening.entries.add(rejected, statement.origin())
 
 
 def is_repeat(screening: ScreeningRecord, values: Values) -> bool:

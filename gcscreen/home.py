@@ -14,6 +14,7 @@ from gcscreen.clinics.requests import Request
 from gcscreen.exchange.unmatched import views as unmatched
 from gcscreen.followup.h_pylori import presenters as h_pylori
 from gcscreen.followup.views import lists as worklists
+from gcscreen.laboratory.tubes import lists as tubes
 from gcscreen.lists.filters import clinics_in_view
 from gcscreen.lists.tasks import Stage, Task
 from gcscreen.messaging import presenters as texts
@@ -22,6 +23,7 @@ from gcscreen.screening.views.questionnaires import on_home_page
 URGENT_SHOWN = 5
 # Each gives the tasks that this person has at these clinics, in the order that Home shows them.
 TASKS: list[Callable[[Actor, list[Clinic]], Iterable[Task]]] = [
+    tubes.tasks,
     worklists.tasks,
     unmatched.tasks,
     h_pylori.tasks,

@@ -13,6 +13,7 @@ MENU: dict[Any, list[tuple[Any, ...]]] = {
     _("Clinic"): [
         (_("Home"), "home", Can.VIEW),
         (_("New screening"), "intake", Can.REGISTER),
+        (_("Tubes"), "tubes", Can.ENTER_RESULTS, "tracks_specimens"),
         (_("Run of results"), "lab_run", Can.ENTER_RESULTS),
         (_("Unmatched results"), "waiting", Can.ENTER_RESULTS),
         (_("Text messages"), "outbox", Can.CONTACT, "sends_texts"),

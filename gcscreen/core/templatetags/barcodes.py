@@ -9,6 +9,8 @@ from django.utils.html import format_html
 register = template.Library()
 # The blank that a scanner needs on each side, in widths of the narrowest bar.
 QUIET_ZONE = 10
+# Two dots of a label printer at 203 to the inch, and three at 300.
+NARROWEST_BAR_MM = 0.25
 
 
 class _Code128(Code128):
@@ -19,7 +21,7 @@ class _Code128(Code128):
 
 @register.simple_tag
 def barcode(text: str) -> str:
-    """It fills the box that CSS gives `.barcode`. Text that Code 128 cannot hold draws nothing."""
+    """CSS may size `.barcode`. Text that Code 128 cannot hold draws nothing."""
     if not (text and text.isascii() and text.isprintable()):
         return ""
     (modules,) = _Code128(text).build()
@@ -27,10 +29,12 @@ def barcode(text: str) -> str:
         f"M{QUIET_ZONE + bar.start()} 0h{len(bar[0])}v1h-{len(bar[0])}z"
         for bar in re.finditer("1+", modules)
     )
+    width = len(modules) + 2 * QUIET_ZONE
     return format_html(
-        '<svg class="barcode" role="img" aria-label="{}" viewBox="0 0 {} 1"'
-        ' preserveAspectRatio="none"><path d="{}"/></svg>',
+        '<svg class="barcode" role="img" aria-label="{}" width="{}mm" height="9mm"'
+        ' viewBox="0 0 {} 1" preserveAspectRatio="none"><path d="{}"/></svg>',
         text,
-        len(modules) + 2 * QUIET_ZONE,
+        width * NARROWEST_BAR_MM,
+        width,
         bars,
     )

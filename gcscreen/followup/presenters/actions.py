@@ -9,12 +9,14 @@ from gcscreen.clinics.access import Actor, Can
 from gcscreen.clinics.models import Clinic
 from gcscreen.followup.domain import FollowUp
 from gcscreen.followup.views.entries import PAGES as ENTRY_PAGES
+from gcscreen.laboratory.tubes.services import may_draw
+from gcscreen.laboratory.tubes.views import PAGES as TUBE_PAGES
 from gcscreen.screening.queries.lookup import may
 from gcscreen.screening.urls import PAGES as RECORD_PAGES
 from scoring.rules import blood
 from scoring.rules.findings import NEOPLASIA
 
-_PAGES = ENTRY_PAGES | RECORD_PAGES
+_PAGES = ENTRY_PAGES | RECORD_PAGES | TUBE_PAGES
 
 
 class Guide(NamedTuple):
@@ -34,8 +36,9 @@ _CHASING = ("call", "referral", "gastroscopy", "close", "hand_back")
 # fmt: off
 _GUIDES = {
     "answers": Guide(None, ("correct",), ("blood", "decide", "call")),
-    "blood": Guide(None, ("blood",), ("decide", "call", "close")),
-    "repeat_blood": Guide(None, ("repeat_blood",), ("decide", "call", "close")),
+    "blood": Guide(None, ("draw_blood", "blood"), ("blood", "decide", "call", "close")),
+    "repeat_blood": Guide(
+        None, ("draw_blood", "repeat_blood", "blood"), ("repeat_blood", "decide", "call", "close")),
     "decision": Guide(None, ("decide", "book"), ("book", "blood", "call")),
     "plan": Guide(_("A clinician needs to set the next step."), ("plan",), ("decide", "call")),
     "to_book": Guide(_("Book the gastroscopy."), ("book",), _CHASING),
@@ -69,7 +72,7 @@ _LABELS = {
     ("booked", "book"): _("Change the appointment"),
 }
 _GROUPS = {
-    _("Screening"): ("blood", "repeat_blood", "screen_again"),
+    _("Screening"): ("draw_blood", "blood", "repeat_blood", "screen_again"),
     _("Follow-up"): (
         "decide", "book", "referral", "call", "plan", "hand_back", "close", "reopen"),
     _("Findings"): ("gastroscopy", "pathology", "treatment", "interval_cancer"),
@@ -119,6 +122,7 @@ def _applicable(actor: Actor, followup: FollowUp) -> list[str]:
     state, is_editable = followup.state, not followup.patient.is_erased
     has_other_clinics = Clinic.objects.exclude(pk=followup.patient.clinic.pk).exists()
     applies = {
+        "draw_blood": followup.may_contact and may_draw(followup.patient, followup.screening),
         "blood": is_editable,
         "repeat_blood": is_editable and blood.has_blood(followup.screening.inputs),
         "correct": is_editable,

@@ -13,6 +13,7 @@ from gcscreen.clinics.access import Actor, Can
 from gcscreen.clinics.models import Clinic, Role
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.followup.views import decisions
+from gcscreen.laboratory.tubes.services import may_draw
 from gcscreen.lists.columns import BulkAction, Column, RowAction
 from gcscreen.lists.tasks import Stage, Task
 from gcscreen.screening.models import Screening
@@ -36,6 +37,14 @@ def _may_book(row: Row) -> bool:
 
 BOOK = RowAction(_("Book"), "book", Can.CONTACT, _may_book)
 ATTENDANCE = RowAction(_("Attendance"), "referral", Can.CONTACT, _at("booked"))
+
+
+DRAW_BLOOD = RowAction(
+    _("Draw blood"),
+    "draw_blood",
+    Can.ENTER_RESULTS,
+    lambda row: may_draw(row.patient, row.screening),
+)
 
 
 class Worklist(ScreeningList):
@@ -70,13 +79,17 @@ class Answers(Worklist):
 class Blood(Worklist):
     name, stage, task = "blood", Stage.SCREEN, _("Enter blood results")
     shows = (show.SPECIMEN, show.SCREENED, show.RECOMMENDATION, show.DUE, show.DAYS_WAITING)
-    row_actions = (RowAction(_("Enter results"), "blood", Can.ENTER_RESULTS),)
+    row_actions = (DRAW_BLOOD, RowAction(_("Enter results"), "blood", Can.ENTER_RESULTS))
 
 
 class RepeatBlood(Worklist):
     name, stage, task = "repeat_blood", Stage.SCREEN, _("Take blood again")
     shows = (*CALLING, show.SPECIMEN, show.WHY_REPEAT, show.DUE, show.DAYS_WAITING)
-    row_actions = (RowAction(_("Enter results"), "repeat_blood", Can.ENTER_RESULTS), LOG_CALL)
+    row_actions = (
+        DRAW_BLOOD,
+        RowAction(_("Enter results"), "repeat_blood", Can.ENTER_RESULTS),
+        LOG_CALL,
+    )
 
 
 class Changed(Worklist):

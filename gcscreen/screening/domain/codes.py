@@ -19,6 +19,7 @@ class Cause(TextChoices):
     WITHDRAWAL = "withdrawal", _("Withdrawn by the sender")
     ATTACHED = "attached", _("Attached from the waiting list")
     REPEAT_SAMPLE = "repeat_sample", _("Repeat sample")
+    DRAWN = "drawn", _("Asked when the blood was drawn")
     EARLIER_RECORDS = "earlier_records", _("From the patient's earlier records")
     MERGE = "merge", _("Two records were joined")
     UNDO = "undo", _("Import undone")

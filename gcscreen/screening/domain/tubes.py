@@ -36,6 +36,7 @@ class TubeStatus(TextChoices):
 
 
 OUTSTANDING = (TubeStatus.DRAWN, TubeStatus.SENT, TubeStatus.RECEIVED)
+GIVEN_UP = (TubeStatus.LOST, TubeStatus.CANCELLED)
 FAILED = (TubeStatus.REJECTED, TubeStatus.LOST)
 
 

@@ -90,7 +90,7 @@ def test_the_laboratory_chooses_between_two_clinics_tubes(lab, sign_in, clinic, 
     ours, theirs = drawn(clinic, "12"), drawn(other_clinic, "12")
     batch = upload(lab, as_csv(result("12")), clinic="")
     assert "on tubes of two clinics" in page(lab, batch)
-    press(lab, batch, "import")
+    press(lab, batch, "confirm")
     url = reverse("waiting_row", args=[WaitingRow.objects.get().pk])
     assert {clinic.name, other_clinic.name} <= {
         each.clinic.name for each, _differences in lab.get(url).context["candidates"]
@@ -115,7 +115,7 @@ def test_a_name_tells_two_tubes_apart(send, clinic, other_clinic):
 def test_a_laboratory_reaches_no_other_clinics_tube(sign_in, clinic, other_clinic):
     theirs = drawn(other_clinic, "B1")
     lab = sign_in("lab")
-    press(lab, upload(lab, as_csv(result("B1"))), "import")
+    press(lab, upload(lab, as_csv(result("B1"))), "confirm")
     assert g17_of(theirs) is None and len(waiting_rows()) == 1
 
 

@@ -189,6 +189,8 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": ["'none'"],
     }
 }
+# A run of results may have 2,000 rows of 11 fields.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 25_000
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
 LANGUAGE_CODE = os.getenv("GCSCREEN_LANGUAGE", "en")

@@ -2,7 +2,7 @@ from django.urls import path
 
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.requests import requires
-from gcscreen.laboratory import views as grid
+from gcscreen.laboratory.grid import views as grid
 from gcscreen.laboratory.tubes import lists, printing, views
 from gcscreen.screening.views.base import screening_paths
 

@@ -65,13 +65,6 @@ for (const button of document.querySelectorAll("[data-pauses]")) {
   setTimeout(() => (button.disabled = false), 500);
 }
 
-// A run that comes back with errors shows its patients' names again.
-window.addEventListener("load", () => {
-  for (const input of document.querySelectorAll(".run [hx-post]:not([aria-invalid])")) {
-    if (input.value) input.dispatchEvent(new Event("change"));
-  }
-});
-
 // A long list of boxes can be narrowed by typing. What is ticked stays in view.
 for (const search of document.querySelectorAll(".narrows")) {
   search.hidden = false;

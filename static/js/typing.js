@@ -24,7 +24,19 @@ function answersIn(form) {
   return Object.fromEntries(keptFields(form).map(({ name }) => [name, sent.getAll(name)]));
 }
 
+// Adds blank rows to a grid until it has this many.
+export function growTo(form, count) {
+  const blank = form.querySelector("template[data-blank-row]");
+  const total = form.elements["form-TOTAL_FORMS"];
+  while (blank && Number(total.value) < Math.min(count, blank.dataset.most)) {
+    const body = blank.nextElementSibling.tBodies[0];
+    body.insertAdjacentHTML("beforeend", blank.innerHTML.replaceAll("__prefix__", total.value++));
+    htmx.process(body.lastElementChild);
+  }
+}
+
 function fill(form, answers) {
+  growTo(form, Number(answers["form-TOTAL_FORMS"]));
   const changed = keptFields(form).filter((field) => {
     const values = answers[field.name];
     if (!values) return false;

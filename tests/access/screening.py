@@ -33,8 +33,6 @@ URLS = {
     "preview": Rule(EVERYONE, post={"age": "55"}),
     "search": Rule(SEE_PATIENTS, post={"query": "Ouyang"}),
     "intake": Rule(BEDSIDE),
-    "lab_run": Rule(SEE_PATIENTS),
-    "whose_sample": Rule(SEE_PATIENTS, post={"": "ZX90417"}),
     "start_questionnaire": Rule(BEDSIDE, post={}),
     "questionnaire_code": Rule(BEDSIDE, lambda world: [link(world).pk], is_owned=True),
     "confirm_questionnaire": Rule(BEDSIDE, answered, is_owned=True),

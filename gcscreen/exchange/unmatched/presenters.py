@@ -38,7 +38,8 @@ class UnmatchedRow:
     @cached_property
     def shown(self) -> list[tuple[Any, str]]:
         withdrawn = [(FIELDS[name].label, _("Withdrawn")) for name in self.change.withdrawn]
-        rejected = [(Rejected.title, self.change.rejects.label)] if self.change.rejects else []
+        reason = self.change.rejects
+        rejected = [(Rejected.title, str(reason.label))] if reason else []
         return [*shown(self.values).values(), *withdrawn, *rejected]
 
     @property

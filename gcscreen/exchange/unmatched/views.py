@@ -91,11 +91,13 @@ class Unmatched(ListPage):
 
     def get_columns(self) -> list[Column]:
         is_several = len(self.clinics) > 1
+
+        def clinic(each: UnmatchedRow) -> Clinic | None:
+            return each.row.clinic if is_several and not each.change.among else None
+
         return [
             Column(_("Patient or specimen"), _who, style="who"),
-            Column(
-                _("Clinic"), lambda each: each.row.clinic if is_several else None, ["clinic__name"]
-            ),
+            Column(_("Clinic"), clinic, ["clinic__name"]),
             Column(_("Why it waits"), _why, ["hold"], "wordy"),
             Column(_("Received"), _received, ["at"]),
             Column(_("Discarded by"), lambda each: each.row.closed_by),

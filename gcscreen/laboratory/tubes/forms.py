@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from gcscreen.lists.actions import MOST_CHOSEN
@@ -60,7 +61,9 @@ class ScanForm(forms.Form):
     def clean_numbers(self) -> list[str]:
         lines = self.cleaned_data["numbers"].replace("\t", "\n").splitlines()
         try:
-            check_limit(len(lines), MOST_SCANNED, _("Scan at most %(limit)s tubes at a time."))
+            check_limit(
+                len(lines), MOST_SCANNED, gettext("Scan at most %(limit)s tubes at a time.")
+            )
             numbers = [FIELDS["specimen_id"].parse(line).upper() for line in lines]
         except Problem as problem:
             raise forms.ValidationError(str(problem)) from problem

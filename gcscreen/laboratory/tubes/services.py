@@ -1,7 +1,7 @@
 """Recording what happens to tubes. Each function acts on a tube only as it stands now."""
 
 import secrets
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import Any
 
 from django.db import transaction
@@ -95,7 +95,7 @@ def own_tubes(actor: Actor, tube_ids: Collection[int]) -> list[Tube]:
 def _record(
     actor: Actor,
     tube_ids: Collection[int],
-    statuses: Iterable[TubeStatus],
+    statuses: Collection[str],
     kind: type[AboutTube],
     note: str = "",
     **data: Any,

@@ -22,6 +22,7 @@ _UNINDEXED: dict[str, Any] = {
 }
 # Where a screening's gastroscopy is done, unless that clinic has no unit.
 AT_UNIT = Coalesce("unit", "clinic")
+_URGENT = Q(priority=0)
 
 
 class Screening(models.Model):
@@ -84,9 +85,14 @@ class Screening(models.Model):
                 fields=["clinic", "step", "due", "priority", "since", "routine"],
                 name="screening_queue",
             ),
+            models.Index(fields=["clinic", "priority"], name="screening_urgent", condition=_URGENT),
+            models.Index(
+                fields=["unit", "priority"], name="screening_unit_urgent", condition=_URGENT
+            ),
+            models.Index(fields=["unit"], name="screening_unit_changed", condition=Q(changed=True)),
             models.Index(fields=["clinic"], name="screening_changed", condition=Q(changed=True)),
             where_known("screening_by_specimen", "specimen_id"),
-            where_known("screening_unit", "unit", "step", "due", "priority", "changed"),
+            where_known("screening_unit", "unit", "step", "due", "priority"),
             models.Index(
                 fields=["unit", "next_call"],
                 name="screening_unit_calls",

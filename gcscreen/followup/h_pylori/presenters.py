@@ -17,7 +17,7 @@ from gcscreen.screening.domain.entries.h_pylori import HpStep
 from gcscreen.screening.domain.h_pylori import HP_REASONS, OPEN_STEPS, course_of
 from gcscreen.screening.domain.pathway import play
 from gcscreen.screening.domain.patient_record import PatientRecord, ScreeningRecord
-from gcscreen.screening.queries.h_pylori import at_steps, counted
+from gcscreen.screening.queries.h_pylori import at_steps
 from scoring.rules.choices import ticked
 from scoring.rules.h_pylori import AFTER_TREATMENT, OFF_ACID_SUPPRESSANTS, OFF_ANTIBIOTICS
 
@@ -50,10 +50,9 @@ def tasks(actor: Actor, clinics: list[Clinic]) -> Iterator[Task]:
     if not any(actor.can(Can.REGISTER, clinic.pk) for clinic in following):
         return
     by_day = map_reduce(following, Clinic.today).items()
-    found = [each for day, some in by_day for each in counted(at_steps(OPEN_STEPS, some), day)]
     for step in OPEN_STEPS:
-        group = [each for each in found if each.step == step]
-        size, due = sum(each.patients for each in group), sum(each.due for each in group)
+        size = at_steps([step], following).count()
+        due = sum(at_steps([step], some).filter(hp_due__lte=day).count() for day, some in by_day)
         note = labelled(_("Due by today"), f"{due:,}") if due < size else ""
         url = reverse("hp_list", args=[step.value])
         yield Task(Stage.H_PYLORI, step.label, size, url, note=note)

@@ -61,8 +61,9 @@ def _groups(clinics: list[Clinic]) -> dict[str, QuerySet[Screening]]:
     # The queue's index has the priority, and not the recommendation.
     is_referral = Q(priority__in=[RECOMMENDATIONS.index(each) for each in PLAIN_REFERRALS])
     plain = Q(routine=True) & ~Q(patient__in=unmatched_rows().values("patient"))
-    referrals = plain & is_referral & Q(clinic__in=list(usual_units(clinics)))
-    routine = plain & ~is_referral & Q(clinic__in=clinics)
+    with_nowhere = {clinic.pk for clinic in clinics} - usual_units(clinics).keys()
+    referrals = plain & is_referral & ~Q(clinic__in=with_nowhere)
+    routine = plain & ~is_referral
     queue = worklist("decision", *clinics)
     return {
         "": queue.exclude(referrals | routine),

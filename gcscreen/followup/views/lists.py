@@ -19,7 +19,7 @@ from gcscreen.lists.tasks import Stage, Task
 from gcscreen.screening.models import Screening
 from gcscreen.screening.presenters import columns as show
 from gcscreen.screening.presenters.rows import Row
-from gcscreen.screening.queries.worklists import WORKLISTS, size_of, worklist
+from gcscreen.screening.queries.worklists import WORKLISTS, Worklists, worklist
 from gcscreen.screening.views.lists import ScreeningList
 
 LOG_CALL = RowAction(_("Log a call"), "call", Can.CONTACT, lambda row: row.may_contact, "inline")
@@ -183,7 +183,8 @@ def works_on(name: str, actor: Actor, clinics: list[Clinic]) -> bool:
 def tasks(actor: Actor, clinics: list[Clinic]) -> Iterator[Task]:
     if works_on("decision", actor, clinics):
         yield from decisions.tasks(actor, clinics)
+    lists = Worklists(clinics)
     for page in _ON_HOME:
         if works_on(page.name, actor, clinics):
-            size, url = size_of(page.name, clinics), reverse("worklist", args=[page.name])
+            size, url = lists[page.name].count(), reverse("worklist", args=[page.name])
             yield Task(page.stage, page.task, size, url, page.is_pressing)

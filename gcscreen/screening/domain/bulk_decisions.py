@@ -37,7 +37,7 @@ def why_look(
         reasons.append("urgent")
     if result.recommendation in ("clinician_review", "incomplete"):
         reasons.append(result.recommendation)
-    if state.is_changed:
+    if state.is_changed or state.unit_id:
         reasons.append("changed")
     if is_referral and len(open_steps) > 1:
         reasons.append("other_screening")

@@ -5,6 +5,7 @@ from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
 
 from django.db.models import Q, QuerySet
+from django.db.models.expressions import RawSQL
 from django.utils.translation import gettext_lazy as _
 from more_itertools import map_reduce
 
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
 
 QUEUE_ORDER = ("priority", "since", "id")
 RECALL_STEPS = ("recall_gastroscopy", "recall_screening")
-_OPEN = tuple(step for step in STEPS if step != "closed")
 
 
 class Worklist(NamedTuple):
@@ -27,6 +27,8 @@ class Worklist(NamedTuple):
     purpose: "StrOrPromise"
     roles: tuple[str, ...]
     holds: Callable[[date], Q]
+    # Whether the endoscopy unit that a patient is referred to has them on its list too.
+    is_at_unit: bool = True
 
 
 def _at(*steps: str) -> Callable[[date], Q]:
@@ -39,7 +41,7 @@ _NURSE, _CLINICIAN, _LAB = Role.NURSE, Role.CLINICIAN, Role.LAB
 WORKLISTS = {
     "urgent": Worklist(
         _("Urgent"), _("Alarm symptoms. They stay here until they are scoped."),
-        (_NURSE, _CLINICIAN), lambda today: Q(step__in=_OPEN, priority=0)),
+        (_NURSE, _CLINICIAN), lambda today: Q(priority=0)),
     "changed": Worklist(
         _("Changed since acted on"), _("A new or corrected value changed the recommendation."),
         (_CLINICIAN,), lambda today: Q(changed=True)),
@@ -51,7 +53,7 @@ WORKLISTS = {
         (_NURSE,), _at("answers")),
     "blood": Worklist(
         STEPS["blood"], _("A blood result is needed, or a tube has no result yet."),
-        (_NURSE, _LAB), lambda today: Q(step="blood") | Q(tube__in=OUTSTANDING)),
+        (_NURSE, _LAB), lambda today: Q(step="blood") | Q(tube__in=OUTSTANDING), False),
     "repeat_blood": Worklist(
         STEPS["repeat_blood"], _("A result was set aside, or did not settle the referral."),
         (_NURSE, _LAB), _at("repeat_blood")),
@@ -89,20 +91,31 @@ WORKLISTS = {
 
 def worklist(name: str, *clinics: Clinic) -> QuerySet[Screening]:
     """These clinics' own screenings on a list, and those referred to their endoscopy units."""
-    return on_list(WORKLISTS[name].holds, clinics)
+    return Worklists(clinics)[name]
 
 
-def on_list(holds: Callable[[date], Q], clinics: Sequence[Clinic]) -> QuerySet[Screening]:
-    """`holds` gives the condition for a clinic's today, which differs between time zones."""
-    by_day = map_reduce(clinics, Clinic.today, lambda clinic: clinic.pk)
-    found = Q(pk__in=())
-    for today, ids in by_day.items():
-        found |= Q(holds(today), clinic__in=ids) | Q(holds(today), unit__in=ids)
-    return Screening.objects.filter(found)
+class Worklists:
+    """By name, the lists of some clinics together. Their todays may differ."""
+
+    def __init__(self, clinics: Sequence[Clinic]) -> None:
+        by_day = map_reduce(clinics, Clinic.today)
+        self._by_day = {today: _ids(some) for today, some in by_day.items()}
+        # Where the units add nobody, leaving them out lets an index alone answer the query.
+        has_others = len(clinics) < Clinic.objects.count()
+        self._is_from_outside = ~Q(clinic__in=_ids(clinics)) if has_others else None
+
+    def __getitem__(self, name: str) -> QuerySet[Screening]:
+        chosen, found = WORKLISTS[name], Q(pk__in=())
+        for today, ids in self._by_day.items():
+            found |= Q(chosen.holds(today), clinic__in=ids)
+            if chosen.is_at_unit and self._is_from_outside:
+                found |= Q(chosen.holds(today), self._is_from_outside, unit__in=ids)
+        return Screening.objects.filter(found)
 
 
-def size_of(name: str, clinics: list[Clinic]) -> int:
-    return worklist(name, *clinics).count()
+def _ids(clinics: Sequence[Clinic]) -> RawSQL:
+    """As parameters, 115 IDs take Django longer to prepare than the database takes to answer."""
+    return RawSQL(",".join(f"{clinic.pk:d}" for clinic in clinics), ())
 
 
 def unmatched_rows() -> QuerySet[WaitingRow]:

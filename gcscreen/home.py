@@ -8,11 +8,13 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import urlencode
 
+from gcscreen.appointments import presenters as diary
 from gcscreen.clinics.access import Actor, Can
 from gcscreen.clinics.models import Clinic
 from gcscreen.clinics.requests import Request
 from gcscreen.exchange.unmatched import views as unmatched
 from gcscreen.followup.h_pylori import presenters as h_pylori
+from gcscreen.followup.results import views as results
 from gcscreen.followup.views import lists as worklists
 from gcscreen.laboratory.tubes import lists as tubes
 from gcscreen.lists.filters import clinics_in_view
@@ -23,8 +25,10 @@ from gcscreen.screening.views.questionnaires import on_home_page
 URGENT_SHOWN = 5
 # Each gives the tasks that this person has at these clinics, in the order that Home shows them.
 TASKS: list[Callable[[Actor, list[Clinic]], Iterable[Task]]] = [
+    results.tasks,
     tubes.tasks,
     worklists.tasks,
+    diary.tasks,
     unmatched.tasks,
     h_pylori.tasks,
     texts.tasks,

@@ -16,6 +16,7 @@ MENU: dict[Any, list[tuple[Any, ...]]] = {
         (_("Tubes"), "tubes", Can.ENTER_RESULTS, "tracks_specimens"),
         (_("Run of results"), "lab_run", Can.ENTER_RESULTS),
         (_("Unmatched results"), "waiting", Can.ENTER_RESULTS),
+        (_("Diary"), "diary", Can.CONTACT, "keeps_diary"),
         (_("Text messages"), "outbox", Can.CONTACT, "sends_texts"),
         (_("Calculator"), "calculator", Can.VIEW),
     ],

@@ -16,6 +16,7 @@ urlpatterns = [
     path("", include("gcscreen.screening.urls")),
     path("", include("gcscreen.laboratory.urls")),
     path("", include("gcscreen.followup.urls")),
+    path("", include("gcscreen.appointments.urls")),
     path("", include("gcscreen.messaging.urls")),
     path("", include("gcscreen.exchange.urls")),
     path("", include("gcscreen.reports.urls")),

@@ -92,7 +92,7 @@ class Explanation:
         return [
             Line(
                 FIELDS[name].label,
-                self._value(name),
+                self.value(name),
                 span_text(points[name]) if name in points else "",
                 name not in self._unsettled,
                 name in spoiled,
@@ -215,7 +215,7 @@ class Explanation:
         named = _("Not recorded: %(questions)s.") % {"questions": labels}
         return f"{CAUTIONS['safety_not_asked']} {named}"
 
-    def _value(self, name: str) -> str:
+    def value(self, name: str) -> str:
         inputs = self.inputs
         if name == "pg_ratio":
             parts = f" ({inputs.get('pg1', '?')} / {inputs.get('pg2', '?')})"

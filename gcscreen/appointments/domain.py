@@ -1,5 +1,6 @@
 """One day of a diary: its places, and who has which."""
 
+import datetime
 from collections.abc import Iterable, Iterator
 from datetime import date, time
 from typing import NamedTuple
@@ -13,8 +14,13 @@ class Slot(NamedTuple):
     day: date
     time: time
     room: int
-    end: time
+    end: datetime.time
     is_kept: bool  # For urgent patients.
+
+    @property
+    def key(self) -> str:
+        """What a form sends. Any room will do."""
+        return f"{self.day}T{self.time:%H:%M}"
 
 
 class Booking(NamedTuple):
@@ -48,6 +54,15 @@ class Day:
     def is_closed(self) -> bool:
         is_emptied = bool(self.closures and self.sessions) and not self.slots
         return is_emptied or any(each.is_all_day for each in self.closures)
+
+    @property
+    def open_sessions(self) -> list[Session]:
+        starts = [slot.time for slot in self.slots]
+        return [each for each in self.sessions if any(each.start <= at < each.end for at in starts)]
+
+    @property
+    def has_rooms(self) -> bool:
+        return any(slot.room > 1 for slot in self.slots)
 
     @property
     def free(self) -> list[Slot]:

@@ -2,13 +2,12 @@
 
 from datetime import date, datetime, time, timedelta
 
-from django.core.validators import MaxValueValidator, MinValueValidator
+from django.core.validators import MaxValueValidator
 from django.db import models
 from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy as _
 
 from gcscreen.clinics.models import Clinic
-from gcscreen.screening.domain.entries.decisions import MOST_ROOMS
 from scoring.rules.findings import LEAST_SLOT_MINUTES
 
 RELEASE_DAYS = 1
@@ -19,24 +18,11 @@ class Session(models.Model):
 
     unit = models.ForeignKey(Clinic, models.CASCADE, related_name="+")
     weekday = models.PositiveSmallIntegerField()  # Monday is 0.
-    start = models.TimeField(_("Starts at"))
-    end = models.TimeField(_("Ends at"))
-    minutes = models.PositiveSmallIntegerField(
-        _("Minutes for each patient"),
-        default=LEAST_SLOT_MINUTES,
-        validators=[MinValueValidator(5), MaxValueValidator(240)],
-    )
-    rooms = models.PositiveSmallIntegerField(
-        _("Rooms"),
-        default=1,
-        validators=[MinValueValidator(1), MaxValueValidator(MOST_ROOMS)],
-        help_text=_("How many patients can be scoped at the same time."),
-    )
-    urgent_places = models.PositiveSmallIntegerField(
-        _("Places kept for urgent patients"),
-        default=0,
-        help_text=_("They are the last of the session."),
-    )
+    start = models.TimeField()
+    end = models.TimeField()
+    minutes = models.PositiveSmallIntegerField(default=LEAST_SLOT_MINUTES)
+    rooms = models.PositiveSmallIntegerField(default=1)
+    urgent_places = models.PositiveSmallIntegerField(default=0)
 
     class Meta:
         ordering = ["weekday", "start"]

@@ -114,6 +114,15 @@ class Diary:
         days = self._read(self.today, date.max)
         return [each.screening_id for day in sorted(days) for each in self.day(day).displaced]
 
+    def displaced_by(self, closure: Closure) -> list[int]:
+        """Those who would be displaced on its days."""
+        after = self.with_closure(closure)
+        days = (after.day(day) for day in _days(closure.first, closure.last))
+        return [booking.screening_id for day in days for booking in day.displaced]
+
+    def with_closure(self, closure: Closure) -> "Diary":
+        return Diary(self.unit, self.sessions, [*self.closures, closure], self.release_days)
+
     def _read(self, since: date, until: date) -> list[date]:
         """Returns the days that have bookings."""
         rows = appointments_at(self.unit).filter(appointment__range=(since, until))
@@ -146,6 +155,6 @@ def capacities(units: Iterable[Clinic]) -> dict[int, Capacity]:
     for unit_id, diary in Diary.of_each(units).items():
         if diary.is_kept:
             slot = diary.first_free(diary.today, is_urgent=False)
-            wait = (slot.day, (slot.day - diary.today).days) if slot else (None, None)
-            found[unit_id] = Capacity(*wait, diary.places_a_week)
+            wait = (slot.day - diary.today).days if slot else None
+            found[unit_id] = Capacity(slot.day if slot else None, wait, diary.places_a_week)
     return found

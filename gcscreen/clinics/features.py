@@ -28,6 +28,7 @@ FEATURES = {
     "keeps_diary": Feature(
         _("Diary"),
         _("Offer the free places of this clinic's endoscopy unit."),
+        "set_up_diary",
     ),
     "sends_texts": Feature(
         _("Text messages"),

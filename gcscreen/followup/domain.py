@@ -1,15 +1,15 @@
 """One screening's follow-up: its step, and what may be done from there."""
 
 from collections.abc import Collection
-from datetime import date
+from datetime import date, datetime
 from functools import cached_property
 
 from django.utils.translation import gettext as _
 
 from gcscreen.clinics.models import Clinic, recall_months
 from gcscreen.screening.domain.bulk_decisions import why_look
-from gcscreen.screening.domain.entries.decisions import Call, Referral
-from gcscreen.screening.domain.entries.notices import Notice
+from gcscreen.screening.domain.codes import News
+from gcscreen.screening.domain.entries.decisions import Referral
 from gcscreen.screening.domain.followup_state import FollowupState
 from gcscreen.screening.domain.pathway import Step, may_contact, play, steps
 from gcscreen.screening.domain.patient_record import Entry, PatientRecord, ScreeningRecord
@@ -64,7 +64,16 @@ class FollowUp:
     def latest_entry_id(self) -> int:
         """The latest entry that a form should have shown. It sends this back with its answers."""
         entries = self.screening.entries
-        return max(each.id or 0 for each in entries if not isinstance(each.content, Call | Notice))
+        return max(entry.id or 0 for entry in entries if not entry.content.is_contact)
+
+    def has_changed_since(self, moment: datetime) -> bool:
+        news = (entry for entry in self.screening.entries if not entry.content.is_contact)
+        return any(entry.origin.at and entry.origin.at > moment for entry in news)
+
+    @property
+    def unit_id(self) -> int:
+        """Where its gastroscopy is done. A clinic with no unit stands for a hospital outside."""
+        return self.state.unit_id or self.patient.clinic.pk
 
     @property
     def is_closed(self) -> bool:
@@ -81,8 +90,15 @@ class FollowUp:
         return stands if self.state.is_booked else None
 
     @property
+    def coming_booking(self) -> Referral | None:
+        booking = self.booking
+        return booking if booking and (booking.appointment or date.min) >= self.today else None
+
+    @property
     def to_tell(self) -> str | None:
-        return news_for(self.patient, self._played, self.state, self.step)
+        news = news_for(self.patient, self._played, self.state, self.step)
+        has_passed = self.booking and not self.coming_booking
+        return None if news == News.APPOINTMENT and has_passed else news
 
     @property
     def may_book(self) -> bool:

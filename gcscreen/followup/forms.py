@@ -24,6 +24,13 @@ def any_of(label: Any, answers: Mapping[Any, Any], required: bool = True) -> Dec
     return DeclaredField(Field("", "finding", Choices(answers), label), required=required)
 
 
+def time_field(label: Any, required: bool = False, **options: Any) -> forms.TimeField:
+    widget = forms.TimeInput({"type": "time"}, "%H:%M")
+    return forms.TimeField(
+        label=label, required=required, input_formats=["%H:%M"], widget=widget, **options
+    )
+
+
 class EntryForm(ValuesForm):
     latest_seen = forms.IntegerField(widget=forms.HiddenInput, required=False)
     reason = reason_field()
@@ -77,7 +84,8 @@ class HandBackForm(NoteForm):
 
 class BookingForm(UnitForm):
     appointment = date_field(_("Appointment"), required=True)
-    sections = (Section(_("Appointment"), "appointment", "unit", "reason"),)
+    time = time_field(_("Time"), help_text=_("On the unit's clock."))
+    sections = (Section(_("Appointment"), "appointment", "time", "unit", "reason"),)
 
 
 class ReferralForm(EntryForm):

@@ -104,10 +104,13 @@ def acknowledge(followup: FollowUp, note: str) -> None:
     _add(followup, _made(followup, decisions.Acknowledgement, must_be_told=True), note)
 
 
-def book(followup: FollowUp, note: str, *, appointment: str, unit: int | None = None) -> None:
+def book(
+    followup: FollowUp, note: str, *, appointment: str, unit: int | None = None, **more: Any
+) -> None:
+    """Pages book through `appointments`, which knows what the unit has free."""
     followup.require(followup.may_book)
     data = {"status": ReferralStatus.BOOKED, "appointment": appointment, **_unit(followup, unit)}
-    booking = _made(followup, decisions.Referral, **data)
+    booking = _made(followup, decisions.Referral, **data, **more)
     _check_ahead(followup, booking.appointment, "appointment", MONTHS_TO_APPOINTMENT)
     _add(followup, booking, note)
 
@@ -226,6 +229,11 @@ def call(followup: FollowUp, note: str, *, outcome: str, next: str) -> None:
     if made.outcome is CallOutcome.REFUSED:
         followup.require(followup.may_decline_screening)
         close(followup, "", closure=ClosureReason.REFUSED, by_clinician=False)
+
+
+def tell(followup: FollowUp, note: str, *, how: str) -> None:
+    followup.require(followup.to_tell)
+    _add(followup, _made(followup, decisions.Told, how=how), note)
 
 
 def close(followup: FollowUp, note: str, *, closure: str, by_clinician: bool) -> None:

@@ -1,5 +1,6 @@
 """For the views that a list's buttons lead to."""
 
+from datetime import UTC, datetime
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -9,6 +10,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from gcscreen.core.pages import FormPage
 
 MOST_CHOSEN = 1000
+_LONG_AGO = datetime.fromtimestamp(0, UTC)
 
 
 def ticked(request: HttpRequest) -> list[str]:
@@ -20,6 +22,15 @@ def ticked(request: HttpRequest) -> list[str]:
 def chosen(request: HttpRequest) -> list[int]:
     """The IDs of the ticked rows, in the list's order. Check that the user may act on each."""
     return [int(id) for id in ticked(request) if id.isdecimal() and len(id) < 19]
+
+
+def shown_at(request: HttpRequest) -> datetime:
+    """When the list was drawn. If that is not known, anyone on it may have changed since."""
+    try:
+        moment = datetime.fromisoformat(request.POST.get("shown_at", ""))
+    except ValueError:
+        return _LONG_AGO
+    return moment if moment.tzinfo else _LONG_AGO
 
 
 def list_url(request: HttpRequest, default: str = "") -> str:

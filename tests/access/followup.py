@@ -9,10 +9,16 @@ from tests.access.rules import (
     about_a_screening,
 )
 
+EVERY_FIRST_ID = {"everyone": " ".join(map(str, range(1000)))}
 URLS = {
     "home": Rule(EVERYONE),
     "worklist": Rule(SEE_PATIENTS, lambda world: ["urgent"]),
     "accept_in_bulk": Rule((CLINICIAN,), post={}),
+    "results_to_give": Rule(BEDSIDE),
+    "result_sheets": Rule(BEDSIDE, post=EVERY_FIRST_ID),
+    "tell_together": Rule(BEDSIDE, post=EVERY_FIRST_ID | {"how": "phone"}),
+    "tell": about_a_screening(BEDSIDE),
+    "stationery": Rule(MANAGERS, lambda world: [world.clinic.pk], is_owned=True),
     "blank_questionnaire": Rule(SEE_PATIENTS),
     "recall_intervals": Rule((ADMINISTRATOR,)),
     **dict.fromkeys(

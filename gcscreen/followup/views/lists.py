@@ -36,6 +36,12 @@ def _may_book(row: Row) -> bool:
 
 
 BOOK = RowAction(_("Book"), "book", Can.CONTACT, _may_book)
+BOOK_TOGETHER = BulkAction(
+    _("Book those ticked"),
+    "book_together",
+    Can.CONTACT,
+    lambda row: row.may_contact and (row.unit or row.patient.clinic).keeps_diary,
+)
 ATTENDANCE = RowAction(_("Attendance"), "referral", Can.CONTACT, _at("booked"))
 
 
@@ -112,12 +118,14 @@ class ToBook(Worklist):
     name, stage, task = "to_book", Stage.BOOK, _("Book a gastroscopy")
     shows = (*CALLING, show.RECOMMENDATION, show.UNIT, show.DAYS_WAITING)
     row_actions = (BOOK, LOG_CALL)
+    bulk_actions = (BOOK_TOGETHER,)
 
 
 class Missed(Worklist):
     name, stage, task = "missed", Stage.BOOK, _("Follow up a missed appointment")
     shows = (*CALLING, show.RECOMMENDATION, show.STATUS, show.UNIT, show.DAYS_WAITING)
     row_actions = (ATTENDANCE, BOOK, LOG_CALL)
+    bulk_actions = (BOOK_TOGETHER,)
 
 
 class Booked(Worklist):

@@ -185,6 +185,11 @@ class PatientRecord:
         return f"{name} ({', '.join(filter(None, (code, sex, born)))})".strip()
 
     @property
+    def known_as(self) -> str:
+        name, code = self.details.get("name"), self.details.get("patient_id", "")
+        return f"{name} ({code})" if name else code
+
+    @property
     def is_changed(self) -> bool:
         return any(entries and not entries[-1].is_stored for _, entries in self.logs())
 

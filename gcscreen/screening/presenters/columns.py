@@ -12,6 +12,7 @@ from gcscreen.lists.columns import Cell, Column, words
 from gcscreen.screening.domain.codes import CallOutcome
 from gcscreen.screening.domain.contact import has_wrong_number
 from gcscreen.screening.domain.entries.base import labelled
+from gcscreen.screening.domain.entries.decisions import day_and_time
 from gcscreen.screening.domain.labels import REASONS, STEPS
 from gcscreen.screening.domain.tubes import FAILED, tubes_of
 from gcscreen.screening.presenters.rows import Row
@@ -76,6 +77,14 @@ def _status(row: Row) -> Cell:
     changed = row.state.is_changed and row.step.name != "closed"
     notes = [_due(row), Cell(_("Changed"), tag="medium") if changed else None]
     return Cell(STEPS[row.step.name], notes=notes)
+
+
+def _appointment(row: Row) -> str:
+    return row.state.booking.when if row.state.booking and row.state.is_booked else ""
+
+
+def _time(row: Row) -> str:
+    return day_and_time(None, row.state.booking.time) if row.state.booking else ""
 
 
 def _unit(row: Row) -> str:
@@ -157,7 +166,9 @@ STATUS = Column(_("Status"), _status, ["step", "due"], is_anonymous=True)
 REASON = Column(_("Reason"), lambda row: REASONS.get(row.step.reason), style="wordy",
                 is_anonymous=True)
 DUE = Column(_("Due"), _due, ["due", "appointment_time"], "brief", is_anonymous=True)
-APPOINTMENT = DUE._replace(title=_("Appointment"))
+APPOINTMENT = Column(_("Appointment"), _appointment, ["due", "appointment_time"], "brief", parts=[
+    DUE._replace(title=_("Appointment")), Column(_("Time"), _time),
+])
 UNIT = Column(_("Endoscopy unit"), _unit, ["unit__name"], is_anonymous=True)
 FINDING = Column(_("Finding"), _finding, is_anonymous=True)
 DAYS_WAITING = Column(_("Days waiting"), lambda row: row.days_waiting, ["-since"], "num",

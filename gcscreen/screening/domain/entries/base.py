@@ -27,6 +27,8 @@ class Content(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, tag
     is_retractable: ClassVar[bool] = False
     # Whether it is somebody's work, for which a record stays when its import is undone.
     is_work: ClassVar[bool] = True
+    # Whether it only notes a word with the patient, which puts no open form or list out of date.
+    is_contact: ClassVar[bool] = False
 
     @classmethod
     def kind(cls) -> str:

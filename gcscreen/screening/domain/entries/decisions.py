@@ -158,6 +158,7 @@ class Told(Dated, tag="told", frozen=True, kw_only=True):
     title = _("Patient told")
     identifying = ()
     is_retractable = True
+    is_contact = True
 
     how: Telling
 
@@ -228,6 +229,7 @@ class Plan(Dated, tag="plan", frozen=True, kw_only=True):
 class Call(Dated, tag="call", frozen=True, kw_only=True):
     title = _("Call")
     identifying = ()
+    is_contact = True
 
     outcome: CallOutcome
     next: date | None = None

@@ -26,6 +26,7 @@ class Topic(TextChoices):
 
 class Notice(Dated, frozen=True, kw_only=True):
     is_work = False
+    is_contact = True
 
     about: Topic
 

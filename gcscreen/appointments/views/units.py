@@ -1,0 +1,69 @@
+"""What the diary's pages share."""
+
+from collections.abc import Collection
+from datetime import date
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from more_itertools import map_reduce
+
+from gcscreen.appointments.offers import Offer
+from gcscreen.audit.log import audit
+from gcscreen.audit.models import Action
+from gcscreen.clinics.access import Can
+from gcscreen.clinics.models import Clinic
+from gcscreen.clinics.requests import Request, requires
+from gcscreen.core.pages import FormPage
+
+_YEARS = range(2000, 2200)
+
+
+def own_unit(request: Request, pk: int, action: Can) -> Clinic:
+    if unit := request.actor.clinic(action, str(pk)):
+        return unit
+    raise Http404
+
+
+def day_in(text: str) -> date | None:
+    """From an address."""
+    try:
+        day = date.fromisoformat(text)
+    except ValueError:
+        return None
+    return day if day.year in _YEARS else None
+
+
+class UnitPage(FormPage):
+    """A form about one unit's diary."""
+
+    request: Request
+    needs = Can.MANAGE
+
+    @classmethod
+    def as_view(cls, **kwargs: Any) -> Any:
+        return requires(cls.needs)(super().as_view(**kwargs))
+
+    def dispatch(self, request: Any, *args: Any, **kwargs: Any) -> Any:
+        self.unit = own_unit(request, kwargs["pk"], self.needs)
+        return super().dispatch(request, *args, **kwargs)
+
+
+def shown(request: Request, offers: Collection[Offer]) -> Collection[Offer]:
+    audit(request.actor.user_id, Action.LIST, (each.followup.patient.key for each in offers))
+    return offers
+
+
+def report(request: Request, offers: Collection[Offer], otherwise: str) -> str:
+    """Say who was booked and name who was not. Returns where to go: to tell them, if anyone."""
+    booked = sum(1 for each in offers if each.slot)
+    if booked:
+        done = _("Booked: %(count)d. They wait here until they have been told.")
+        messages.success(request, done % {"count": booked})
+    left = shown(request, [each for each in offers if not each.slot])
+    for why, some in map_reduce(left, lambda each: str(each.why_not)).items():
+        names = _(", ").join(each.followup.patient.known_as for each in some)
+        messages.warning(request, _(": ").join((why, names)))
+    return reverse("results_to_give") if booked else otherwise

@@ -1,0 +1,1 @@
+"""Giving patients their results: the list, the sheets, and the record that they were told."""

@@ -1,0 +1,51 @@
+"""Opening the many screenings that somebody has ticked on a list."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+from django.db.models import Q
+
+from gcscreen.clinics.access import Actor, Can
+from gcscreen.clinics.models import recall_months
+from gcscreen.followup.domain import FollowUp
+from gcscreen.screening.domain.pathway import priority
+from gcscreen.screening.domain.patient_record import PatientRecord
+from gcscreen.screening.models import Screening
+from gcscreen.screening.queries.lookup import may
+from gcscreen.screening.services.storage import store
+from gcscreen.screening.services.submit import editing
+
+
+def open_each(actor: Actor, ids: Collection[int], action: Can) -> list[FollowUp]:
+    """Those that the actor may act on, most pressing first. The caller audits what it shows."""
+    return _followups(actor, ids, action, store.load(_patient_ids(actor, ids, action)))
+
+
+@contextmanager
+def editing_each(actor: Actor, ids: Collection[int], action: Can) -> Iterator[list[FollowUp]]:
+    """The same, locked, to add entries to."""
+    with editing(actor, _patient_ids(actor, ids, action)) as patients:
+        yield _followups(actor, ids, action, patients)
+
+
+def _patient_ids(actor: Actor, ids: Collection[int], action: Can) -> set[int]:
+    own = actor.clinic_ids(action)
+    rows = Screening.objects.filter(Q(clinic__in=own) | Q(unit__in=own), id__in=ids)
+    return set(rows.values_list("patient_id", flat=True))
+
+
+def _followups(
+    actor: Actor, ids: Collection[int], action: Can, patients: list[PatientRecord]
+) -> list[FollowUp]:
+    months, wanted = recall_months(), set(ids)
+    found = [
+        FollowUp(patient, screening, months)
+        for patient in patients
+        for screening in patient.screenings
+        if screening.id in wanted and may(actor, action, patient, screening)
+    ]
+    return sorted(found, key=_place_in_queue)
+
+
+def _place_in_queue(each: FollowUp) -> tuple:
+    return priority(each.screening, each.state, each.step), each.step.since, each.screening.id

@@ -194,7 +194,7 @@ class EditStationery(FormPage):
     request: Request
     form_class = StationeryForm
     intro = _(
-        "gcscreen gives no medical instructions of its own. Patients get only what you write."
+        "gcscreen supplies no preparation text. Patients get only what you write."
     )
     done = _("Saved.")
     back_url = reverse_lazy("clinics")
@@ -202,7 +202,7 @@ class EditStationery(FormPage):
     def get_form_kwargs(self) -> dict[str, Any]:
         if not (clinic := self.request.actor.clinic(Can.MANAGE, str(self.kwargs["pk"]))):
             raise Http404
-        self.title = f"{_('What patients take home')} · {clinic.name}"
+        self.title = gettext("What patients take home") + f" · {clinic.name}"
         return super().get_form_kwargs() | {"instance": Stationery.of(clinic)}
 
     def save(self, form: Any) -> str:

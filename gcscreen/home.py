@@ -20,6 +20,7 @@ from gcscreen.laboratory.tubes import lists as tubes
 from gcscreen.lists.filters import clinics_in_view
 from gcscreen.lists.tasks import Stage, Task
 from gcscreen.messaging import presenters as texts
+from gcscreen.register.views import overview as register
 from gcscreen.screening.views.questionnaires import on_home_page
 
 URGENT_SHOWN = 5
@@ -27,6 +28,7 @@ URGENT_SHOWN = 5
 TASKS: list[Callable[[Actor, list[Clinic]], Iterable[Task]]] = [
     results.tasks,
     tubes.tasks,
+    register.tasks,
     worklists.tasks,
     diary.tasks,
     unmatched.tasks,

@@ -14,6 +14,7 @@ MENU: dict[Any, list[tuple[Any, ...]]] = {
         (_("Home"), "home", Can.VIEW),
         (_("New screening"), "intake", Can.REGISTER),
         (_("Tubes"), "tubes", Can.ENTER_RESULTS, "tracks_specimens"),
+        (_("Register"), "register", Can.VIEW, "has_register"),
         (_("Run of results"), "lab_run", Can.ENTER_RESULTS),
         (_("Unmatched results"), "waiting", Can.ENTER_RESULTS),
         (_("Diary"), "diary", Can.CONTACT, "keeps_diary"),

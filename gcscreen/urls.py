@@ -14,6 +14,7 @@ urlpatterns = [
     path("", include("gcscreen.jobs.urls")),
     path("", include("gcscreen.operations.urls")),
     path("", include("gcscreen.screening.urls")),
+    path("", include("gcscreen.register.urls")),
     path("", include("gcscreen.laboratory.urls")),
     path("", include("gcscreen.followup.urls")),
     path("", include("gcscreen.appointments.urls")),

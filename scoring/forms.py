@@ -77,17 +77,26 @@ class Section(LayoutObject):
     """A titled card of fields. A folded one opens itself when it holds an answer or an error."""
 
     def __init__(
-        self, title: "StrOrPromise", *fields: Any, hint: "StrOrPromise" = "", folded: bool = False
+        self,
+        title: "StrOrPromise",
+        *fields: Any,
+        hint: "StrOrPromise" = "",
+        folded: bool = False,
+        quiet: Collection[str] = (),
     ) -> None:
+        """An answer in a `quiet` field does not open it."""
         self.title, self.fields, self.hint, self.folded = title, list(fields), hint, folded
+        self.quiet = quiet
 
     def adapted(self, left_out: Collection[str], swapped: Mapping[str, str]) -> "Section":
         fields = (swapped.get(name, name) for name in self.fields if name not in left_out)
-        return Section(self.title, *fields, hint=self.hint, folded=self.folded)
+        return Section(self.title, *fields, hint=self.hint, folded=self.folded, quiet=self.quiet)
 
     def render(self, form: forms.Form, context: Any, template_pack: str, **kwargs: Any) -> str:
         names = [pointer.name for pointer in self.get_field_names()]
-        is_open = self.folded and any(form[name].value() or form[name].errors for name in names)
+        is_open = self.folded and any(
+            form[name].errors or (name not in self.quiet and form[name].value()) for name in names
+        )
         fields = self.get_rendered_fields(form, context, template_pack, **kwargs)
         return render_to_string(
             "components/section.html", {"section": self, "fields": fields, "is_open": is_open}

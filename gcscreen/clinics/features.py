@@ -20,6 +20,7 @@ FEATURES = {
     "has_register": Feature(
         _("Register"),
         _("Keep a village's or an employer's list, and see who has not come."),
+        "register_set_up",
     ),
     "tracks_specimens": Feature(
         _("Tubes"),

@@ -11,6 +11,7 @@ from gcscreen.clinics.models import Clinic, Membership, Region, Role, Staff
 from gcscreen.demo.examples import examples
 from gcscreen.demo.h_pylori import h_pylori_story
 from gcscreen.demo.people import draw
+from gcscreen.demo.register import add_register
 from gcscreen.demo.stories import Story
 from gcscreen.screening.services.bulk import Progress, staged
 from gcscreen.screening.services.changes import Change
@@ -41,6 +42,7 @@ def populate(
     random = Random(seed)
     changes = chain(examples(random, made[0]), _changes(random, made, screenings))
     with staged(Actor.of(None), changes, None, progress) as work, work.publish():
+        add_register(made[0])
         for role in Role:
             staff = Staff.objects.create_user(
                 role.value, password=token_urlsafe(), name=f"Demo {role.value}"

@@ -76,10 +76,11 @@ class Standing(models.TextChoices):
 
 
 class RegisterPerson(models.Model):
-    """Someone on a clinic's register. Written only through `gcscreen.register.services`."""
+    """Someone on a clinic's register. Written only through `gcscreen.register.services`.
 
-    # From the patients' series, so that the audit trail can name either.
-    id = models.BigIntegerField(primary_key=True)
+    Its ID comes from the patients' series, so that the audit trail can name either.
+    """
+
     clinic = models.ForeignKey(Clinic, models.PROTECT, db_index=False, related_name="+")
     # These follow from what the lists said.
     name = models.CharField(max_length=100)
@@ -116,3 +117,5 @@ class RegisterPerson(models.Model):
     @property
     def number(self) -> str:
         return number_of(self.pk)
+
+    code = number  # What the audit trail shows of a patient.

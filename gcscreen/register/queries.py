@@ -8,6 +8,7 @@ from operator import or_
 from typing import NamedTuple
 
 from django.db.models import Count, Q, QuerySet
+from django.utils import timezone
 from more_itertools import map_reduce
 
 from gcscreen.audit.log import audit
@@ -40,6 +41,10 @@ class Coverage(NamedTuple):
     not_come: int = 0  # After an invitation.
     not_invited: int = 0
 
+    @property
+    def awaited(self) -> int:
+        return self.not_come + self.not_invited
+
     @classmethod
     def total(cls, parts: Iterable["Coverage"]) -> "Coverage":
         return cls(*map(sum, zip(*parts, strict=True)))
@@ -61,13 +66,32 @@ def of_age(clinics: Collection[Clinic]) -> Q:
 
 def awaited(clinics: Collection[Clinic]) -> QuerySet[RegisterPerson]:
     """Eligible people who have not come, and have not declined. Only they may be invited."""
-    return people_at(clinics).filter(of_age(clinics), standing__in=NOT_COME)
+    return people_at(clinics).filter(groups(clinics)["awaited"])
 
 
 def due_invitation(clinics: Collection[Clinic]) -> QuerySet[RegisterPerson]:
-    today = min((clinic.today() for clinic in clinics), default=None)
-    long_ago = Q(invited_on__lte=today - INVITE_AGAIN_AFTER) if today else Q()
-    return awaited(clinics).filter(Q(invited_on=None) | long_ago)
+    return people_at(clinics).filter(groups(clinics)["due"])
+
+
+def groups(clinics: Collection[Clinic]) -> dict[str, Q]:
+    """Who each figure of `Coverage` counts, and two more groups that staff work through."""
+    aged, screened = of_age(clinics), Q(standing=Standing.SCREENED)
+    unscreened = Q(standing__in=(*NOT_COME, Standing.DECLINED))
+    today = min((clinic.today() for clinic in clinics), default=timezone.localdate())
+    may_invite = Q(invited_on=None) | Q(invited_on__lte=today - INVITE_AGAIN_AFTER)
+    return {
+        "eligible": screened | (unscreened & aged),
+        "invited": Q(invited_on__isnull=False),
+        "screened": screened,
+        "died": Q(standing=Standing.DIED),
+        "moved": Q(standing=Standing.MOVED),
+        "other_age": unscreened & ~aged,
+        "declined": Q(standing=Standing.DECLINED) & aged,
+        "not_come": Q(standing=Standing.INVITED) & aged,
+        "not_invited": Q(standing=Standing.NOT_INVITED) & aged,
+        "awaited": Q(standing__in=NOT_COME) & aged,
+        "due": Q(standing__in=NOT_COME) & aged & may_invite,
+    }
 
 
 def localities(clinics: Collection[Clinic]) -> list[str]:
@@ -78,8 +102,8 @@ def localities(clinics: Collection[Clinic]) -> list[str]:
 def coverage(clinics: Collection[Clinic]) -> dict[tuple[int, str], Coverage]:
     """By clinic ID and locality, as things stand today. One index answers it."""
     counted: dict[tuple[int, str], Counter[str]] = defaultdict(Counter)
-    groups = people_at(clinics).values_list("clinic", "locality", "standing")
-    for clinic_id, locality, standing, people, aged, invited in groups.annotate(
+    rows = people_at(clinics).values_list("clinic", "locality", "standing")
+    for clinic_id, locality, standing, people, aged, invited in rows.annotate(
         people=Count("*"),
         aged=Count("standing", filter=of_age(clinics)),
         invited=Count("invited_on"),
@@ -119,3 +143,8 @@ def seen(
     people = list(people)
     audit(actor.user_id, action, ((person.clinic_id, person.pk) for person in people))
     return people
+
+
+def is_of_age(person: RegisterPerson) -> bool:
+    first, last = birth_dates(person.clinic.scoring_rule, person.clinic.today())
+    return not person.born_about or first <= person.born_about <= last

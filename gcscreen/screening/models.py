@@ -310,6 +310,14 @@ class Tally(models.Model):
         indexes = [models.Index(fields=["topic", "yearly", "clinic_id", "month"], name="tally_key")]
 
 
+class QueueCode(models.Model):
+    """A clinic's lasting link to the questionnaire, which anyone may answer."""
+
+    clinic = models.OneToOneField(Clinic, models.CASCADE, primary_key=True, related_name="+")
+    token = models.CharField(max_length=32, unique=True)
+    at = models.DateTimeField(auto_now_add=True)
+
+
 class Questionnaire(models.Model):
     """A link for a patient's own phone, then their answers until a nurse confirms them."""
 
@@ -325,6 +333,7 @@ class Questionnaire(models.Model):
     discarded_by = models.ForeignKey(Staff, models.PROTECT, null=True, related_name="+")
     discard_reason = models.TextField(default="")
     awaits_clinician = models.BooleanField(default=False)
+    is_from_queue = models.BooleanField(db_default=False)  # It came through a `QueueCode`.
 
     @property
     def symptoms(self) -> str:

@@ -10,6 +10,7 @@ from gcscreen.screening.views import (
     links,
     moves,
     questionnaires,
+    queue,
     search,
     transfers,
 )
@@ -46,6 +47,10 @@ urlpatterns = [
     path("questionnaires/<int:pk>/discard/", registering(questionnaires.Discard.as_view()),
          name="discard_questionnaire"),
     path("questionnaires/<int:pk>/restore/", questionnaires.restore, name="restore_questionnaire"),
+    path("queue/", queue.Answers.as_view(), name="queue"),
+    path("queue/discard/", queue.discard_ticked, name="discard_from_queue"),
+    path("queue/code/", queue.show_code, name="queue_code"),
+    path("ask/<slug:token>/", queue.answer, name="join_queue"),
     path("q/<slug:token>/", questionnaires.answer, name="answer_questionnaire"),
     path("patients/<int:pk>/erase/", identity.EraseUnscreened.as_view(), name="erase_unscreened"),
     path("transfers/", transfers.transfers, name="transfers"),

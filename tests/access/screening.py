@@ -4,6 +4,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from gcscreen.screening.models import Questionnaire
+from gcscreen.screening.services.questionnaires import make_code
 from tests.access.rules import (
     ADMINISTRATOR,
     BEDSIDE,
@@ -39,6 +40,10 @@ URLS = {
     "discard_questionnaire": Rule(BEDSIDE, answered, is_owned=True),
     "restore_questionnaire": Rule(BEDSIDE, answered, is_owned=True, post={}),
     "answer_questionnaire": Rule(PUBLIC, lambda world: [link(world).token]),
+    "queue": Rule(BEDSIDE, lambda world: answered(world)[:0]),
+    "queue_code": Rule(BEDSIDE),
+    "discard_from_queue": Rule(BEDSIDE, post={}),
+    "join_queue": Rule(PUBLIC, lambda world: [make_code(world.clinic).token]),
     "screen_again": about_a_screening(BEDSIDE),
     "correct": about_a_screening(BEDSIDE),
     "blood": about_a_screening(SEE_PATIENTS),

@@ -1,7 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
+from gcscreen.patients.models import Patient
 from tests.journeys.browsing import assert_accessible, browse_as
-from tests.people import make_staff
+from tests.people import make_staff, resident_id, screen
+from tests.register.lists import enrol
 
 FIRST_OPTION, SECOND_OPTION = ["Tab", "Space"], ["Tab", "ArrowRight"]
 
@@ -10,17 +13,17 @@ def test_a_complete_patient_takes_at_most_60_keystrokes(page, clinic):
     browse_as(page, make_staff("nurse", clinic))
     page.goto("/new/")
     assert_accessible(page)
-    page.keyboard.type("00123")
     page.keyboard.press("Tab")
     page.keyboard.type("Zhang Wei")
     keys = [
-        *["Tab"] * 3, *f"{clinic.today().year - 65}0101",
         *SECOND_OPTION,  # Male
-        "Tab", *SECOND_OPTION,  # Past the date, to consent
+        "Tab", *f"{clinic.today().year - 65}0101",
+        *["Tab"] * 3, *SECOND_OPTION,  # Past the phone, the patient ID and the date, to consent
         *FIRST_OPTION * 3,  # No symptoms, history or acid suppressant
         *SECOND_OPTION, *FIRST_OPTION,  # Pickled food, but not fried
+        "Tab", *SECOND_OPTION, *FIRST_OPTION,  # Past family history: fasting, and not delayed
+        "Tab", "Tab", "Space",  # Past the specimen ID, to open the results
         "Tab", *"38.6", "Tab", *"10.2", "Tab", *"3.05", "Tab", *"41.5",
-        *SECOND_OPTION, *FIRST_OPTION,  # Fasting, and not delayed
     ]  # fmt: skip
     for key in keys:
         page.keyboard.press(key)
@@ -39,7 +42,66 @@ def test_errors_take_focus_and_a_resident_id_fills_the_form(page, clinic):
     expect(page.get_by_label("Birth date")).to_have_value("1949-12-31")
     expect(page.get_by_label("Female")).to_be_checked()
     page.keyboard.press("Enter")
+    expect(page.get_by_label("Name")).to_be_focused()
+    page.keyboard.press("Enter")
     expect(page.locator(".error-summary")).to_be_focused()
     assert_accessible(page)
     page.locator(".error-summary").get_by_text("Symptoms").click()
     expect(page.get_by_label("None of these symptoms")).to_be_focused()
+
+
+@pytest.mark.parametrize("language", ["en", "zh-hans"])
+def test_a_registered_person_takes_one_screen_and_at_most_25_keystrokes(page, clinic, language):
+    clinic.tracks_specimens = True
+    clinic.save()
+    person = enrol(clinic, national_id=resident_id(), phone="10055501234", locality="East Village")
+    browse_as(page, make_staff("nurse", clinic), language)
+    page.set_viewport_size({"width": 1366, "height": 768})
+    page.goto("/new/")
+    page.keyboard.type(resident_id())
+    page.keyboard.press("Enter")
+    expect(page.locator("[name=consent]").first).to_be_focused()
+    assert page.evaluate("document.documentElement.scrollHeight") <= 768
+    assert page.locator("#main-form :checked").evaluate_all("all => all.map(e => e.name)") == [
+        "sex"
+    ]
+    keys = [
+        "ArrowRight",  # Consents
+        *FIRST_OPTION * 6,  # No symptoms, history or drug; occasional foods; no family history
+        *SECOND_OPTION, *FIRST_OPTION,  # Fasting, and not delayed
+        "Enter",
+    ]  # fmt: skip
+    with page.expect_navigation():
+        for key in keys:
+            page.keyboard.press(key)
+    assert 1 + len(keys) <= 25
+    person.refresh_from_db()
+    patient = Patient.objects.get()
+    assert person.standing == "screened"
+    assert (patient.phone, patient.locality) == ("10055501234", "East Village")
+    assert patient.screenings.get().specimen_id
+
+
+def test_the_next_id_leaves_nothing_of_the_last_person(page, clinic):
+    enrol(clinic, national_id=resident_id(1), phone="10055501234")
+    no_id = enrol(clinic, name="Li Qiang", age=56, locality="Tea Hill")
+    screen(clinic, name="Wang Lei", national_id=resident_id(3), exclusions="gastric_resection")
+    browse_as(page, make_staff("nurse", clinic))
+    page.goto("/new/")
+
+    def scan(number, name, patient_id=None):
+        page.get_by_label("National ID").fill(number)
+        page.keyboard.press("Enter")
+        expect(page.get_by_label("National ID")).not_to_be_focused()
+        expect(page.get_by_label("Name")).to_have_value(name)
+        if patient_id is not None:
+            expect(page.get_by_label("Patient ID")).to_have_value(patient_id)
+
+    scan(resident_id(1), "Zhang Wei")
+    scan(resident_id(3), "Wang Lei", "001")
+    expect(page.get_by_label("Phone")).to_have_value("")
+    expect(page.locator("#found")).to_contain_text("Part of the stomach removed")
+    scan(resident_id(2), "", "")
+    scan(no_id.number, "Li Qiang", no_id.number)
+    # The nurse adds the ID that the register lacks.
+    scan(resident_id(4), "Li Qiang", no_id.number)

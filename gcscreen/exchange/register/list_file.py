@@ -28,7 +28,7 @@ from scoring.reading.text import key
 from scoring.records import age_of, with_resident_id
 from scoring.rules.assessment import is_alarming
 
-_READ = {*LISTED, "clinic"}
+READ = {*LISTED, "clinic"}
 # In a list of people 单位 is the employer. Beside a result it is the unit.
 _EMPLOYER = ("单位", "单位名称", "所在单位")
 _MOST_NAMED = 20
@@ -45,9 +45,6 @@ class ListFile:
         self._maker = ChangeMaker(clinics, chosen)
         # The reader needs a day to make an age of a birth year.
         self.reading = _of_people(source, {**answers, "screening_date": str(self._today)})
-        self.reading.require("name", "national_id")
-        if not chosen:
-            self.reading.require("clinic")
         self.placing = Placing(self._today)
         # Each bad row's number, and what is wrong with it.
         self.problems: dict[int, str] = {}
@@ -55,6 +52,9 @@ class ListFile:
         self._remarked: list[int] = []
 
     def check(self, progress: Progress = lambda *_: None) -> None:
+        self.reading.require("name", "national_id")
+        if not self._maker.chosen:
+            self.reading.require("clinic")
         with rare_collection():
             for done, row in enumerate(self.reading):
                 if not done % _PROGRESS_EVERY:
@@ -125,7 +125,7 @@ def _of_people(source: Path | bytes, answers: Answers) -> Reading:
             own[f"column:{title}"] = "locality"
         elif target.startswith("symptoms"):
             own[f"column:{title}"] = UNREAD
-        elif target and target not in _READ and not is_free_text(target):
+        elif target and target not in READ and not is_free_text(target):
             own[f"column:{title}"] = ""
     return Reading(source, {**own, **answers}) if own.keys() - answers.keys() else reading
 

@@ -16,3 +16,8 @@ def number_of(person_id: int) -> str:
 def person_id_in(text: str) -> int | None:
     found = _NUMBER.fullmatch(text.strip().upper())
     return int(found[1][:-2]) if found and mod_97_10.is_valid(found[1]) else None
+
+
+def is_like_a_number(text: str) -> bool:
+    """Whether it is meant as one, even if it is mistyped."""
+    return bool(_NUMBER.fullmatch(text.strip().upper()))

@@ -1,15 +1,18 @@
 """Finding patients. Every query here is answered from an index."""
 
 import re
+from itertools import islice
 
 from django.db.models import Q, QuerySet
 
 from gcscreen.patients.domain.chinese import is_chinese
 from gcscreen.patients.domain.keys import KEY_LENGTH, national_id_key, phone_key, spellings
-from gcscreen.patients.domain.names import fold, words_of
-from gcscreen.patients.models import Patient
+from gcscreen.patients.domain.names import fold, is_same_name, words_of
+from gcscreen.patients.domain.register_numbers import person_id_in
+from gcscreen.patients.models import Patient, RegisterPerson
 from scoring.fields import FIELDS
 from scoring.problems import Problem
+from scoring.resident_id import long_form
 
 SHORTEST_PHONE = 7
 _ENDING = re.compile(r"\d{3,}[\dX]")
@@ -60,6 +63,20 @@ def by_birth_date(text: str, scope: Q, limit: int) -> list[int]:
     except Problem:
         return []
     return surviving_ids(Patient.objects.filter(scope, birth_date=born)[:limit]) if born else []
+
+
+def on_register(text: str, clinic_ids: list[int], limit: int) -> list[RegisterPerson]:
+    """People who have not been screened, by register number, national ID or whole name."""
+    people = RegisterPerson.objects.filter(screened_on=None).select_related("clinic")
+    if person_id := person_id_in(text):
+        found = people.filter(pk=person_id)
+    elif any(map(str.isdigit, text)):
+        found = people.filter(national_id=long_form(text))
+    else:
+        found = people.filter(name_key__in=spellings(text), clinic__in=clinic_ids)
+    own = (each for each in found.iterator() if each.clinic_id in clinic_ids)
+    by_id = any(map(str.isdigit, text))
+    return list(islice((each for each in own if by_id or is_same_name(text, each.name)), limit))
 
 
 def surviving_ids(patients: QuerySet[Patient]) -> list[int]:

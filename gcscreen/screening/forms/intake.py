@@ -2,43 +2,61 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
+from gcscreen.patients.domain.register_numbers import is_like_a_number
 from scoring import forms as declared
 from scoring.forms import Section, ValuesForm
 from scoring.problems import Problem
 from scoring.records import with_resident_id
 from scoring.rules.assessment import is_alarming
 
-PERSON = ("patient_id", "name", "national_id", "phone", "birth_date", "sex", "screening_date")
+PERSON = ("national_id", "name", "sex", "birth_date", "phone", "patient_id", "screening_date")
+SAMPLE = ("fasting", "g17_delayed", "specimen_id")
+_PLACE = ("locality", "address", "language")
 MORE_DETAILS = Section(
     _("More details"),
-    "locality",
-    "address",
-    "language",
+    *_PLACE,
     "age",
     hint=_("Give an age only if the birth date is not known."),
     folded=True,
+    quiet=_PLACE,
 )
+_RESULTS = (*declared.MAIN_RESULTS, *declared.OTHER_RESULTS)
 _ALWAYS_NEEDED = ("name", "screening_date", "consent")
 
 
 class IntakeForm(ValuesForm):
     sections = (
         Section(_("Patient"), *PERSON, "consent"),
-        *declared.QUESTIONS,
-        *declared.OPTIONAL,
+        Section(_("Safety questions"), *declared.SAFETY),
+        Section(_("Diet and family"), *declared.DIET, "family_history"),
+        Section(_("Blood sample"), *SAMPLE, hint=_("If blood is drawn today.")),
+        Section(
+            _("Blood results"), *(name for name in _RESULTS if name not in SAMPLE), folded=True
+        ),
+        Section(
+            _("More questions"),
+            *(name for name in declared.LIFESTYLE if name != "family_history"),
+            hint=declared.MORE_QUESTIONS.hint,
+            folded=True,
+        ),
         MORE_DETAILS,
     )
     required = (*_ALWAYS_NEEDED, *declared.SAFETY, *declared.DIET)
     starred = ("birth_date", "sex")  # Needed, though a resident ID can supply them.
 
-    def __init__(self, *args: Any, is_registered: bool = False, **kwargs: Any) -> None:
+    def __init__(
+        self, *args: Any, is_registered: bool = False, numbers_tubes: bool = False, **kwargs: Any
+    ) -> None:
         super().__init__(*args, **kwargs)
         code = self.fields["patient_id"]
         code.required = is_registered
         if not is_registered:
-            code.help_text = _("If it is blank, the site gives one.")
+            code.widget.attrs["placeholder"] = _("Or the site gives one")
+        if numbers_tubes and "specimen_id" in self.fields:
+            hint = _("Scan the label, or leave blank and the site gives a number.")
+            self.fields["specimen_id"].help_text = hint
         if not self.is_bound:
-            code.widget.attrs["autofocus"] = True
+            self.fields["national_id"].widget.attrs["autofocus"] = True
         elif self._is_alarm_without_consent():
             for name, field in self.fields.items():
                 field.required &= name in ("patient_id", *_ALWAYS_NEEDED)
@@ -57,6 +75,10 @@ class IntakeForm(ValuesForm):
         answers = self.cleaned_data
         if answers.get("consent") == "no" and not self._is_alarm_without_consent():
             self.add_error("consent", _("A person who does not consent cannot be screened."))
+        if answers.get("specimen_id") and answers.get("fasting") == "":
+            self.add_error("fasting", _("Answer this when blood is drawn."))
+        if is_like_a_number(answers.get("national_id", "")):
+            self.add_error("national_id", _("This register number finds nobody at your clinics."))
         if answers.get("sex") == "":
             self.add_error("sex", _("Choose an answer."))
         if answers.get("birth_date") == answers.get("age") == "":

@@ -12,7 +12,7 @@ from gcscreen.audit.models import Action, AuditEvent
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.models import Clinic, Staff
 from gcscreen.clinics.requests import Request, requires
-from gcscreen.patients.models import Patient
+from gcscreen.patients.models import Patient, RegisterPerson
 from gcscreen.screening.models import RemovedPatient, Screening
 from gcscreen.screening.queries.audit_trail import about, at_clinic, page_of
 
@@ -37,7 +37,11 @@ class Filters(forms.Form):
 @requires(Can.MANAGE)
 def patient_audit(request: Request, pk: int) -> HttpResponse:
     own = {"pk": pk, "clinic__in": request.actor.clinic_ids(Can.MANAGE)}
-    patient = Patient.objects.filter(**own).first() or get_object_or_404(RemovedPatient, **own)
+    patient = (
+        Patient.objects.filter(**own).first()
+        or RegisterPerson.objects.filter(**own).first()
+        or get_object_or_404(RemovedPatient, **own)
+    )
     merged = list(Patient.objects.filter(merged_into=pk).values_list("pk", flat=True))
     # The same ID may have had a record before, which an undo removed.
     earlier = RemovedPatient.objects.filter(clinic=patient.clinic, code=patient.code).exclude(
@@ -64,7 +68,8 @@ def clinic_audit(request: Request) -> HttpResponse:
     context = _listing(request, at_clinic(clinic.pk))
     ids = {event.patient_id for event in context["events"]}
     removed = RemovedPatient.objects.filter(clinic=clinic).in_bulk(ids)
-    shown = removed | Patient.objects.filter(clinic=clinic).in_bulk(ids)
+    listed = RegisterPerson.objects.filter(clinic=clinic).in_bulk(ids)
+    shown = removed | listed | Patient.objects.filter(clinic=clinic).in_bulk(ids)
     for event in context["events"]:
         event.patient = shown.get(event.patient_id)
     audit(request.actor.user_id, Action.LIST, ((clinic.pk, pk) for pk in shown))

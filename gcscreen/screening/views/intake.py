@@ -16,6 +16,7 @@ from gcscreen.patients.queries.duplicates import likely_duplicates
 from gcscreen.screening.domain.carry_forward import carried
 from gcscreen.screening.domain.patient_record import PatientRecord
 from gcscreen.screening.forms.intake import IntakeForm
+from gcscreen.screening.services import specimen_numbers
 from gcscreen.screening.services.changes import Change
 from gcscreen.screening.services.matching.patient_index import PatientIndex, concerned
 from gcscreen.screening.services.matching.which_screening import joinable
@@ -55,6 +56,7 @@ class Intake(FormPage):
     def get_form_kwargs(self) -> dict[str, Any]:
         clinic = self.clinic
         options = {"rule": clinic.scoring_rule, "has_eiu": clinic.has_eiu}
+        options["numbers_tubes"] = clinic.tracks_specimens
         return super().get_form_kwargs() | options | {"is_registered": self.patient is not None}
 
     def form_valid(self, form: IntakeForm) -> HttpResponse:
@@ -82,6 +84,13 @@ class Intake(FormPage):
             return False
         return values["patient_id"] == self.patient.ids[0]
 
+    def _was_shown(self, values: Values) -> bool:
+        """Whether the page had already said whose ID this is."""
+        shown = self.request.POST.get("found_patient")
+        if not (self.holder and shown == str(self.holder.id)):
+            return False
+        return values.get("patient_id", "") in ("", self.holder.ids[0])
+
     def _ask_about_identity(self, form: IntakeForm) -> None:
         values, actor = form.values, self.request.actor
         if not self.holder:
@@ -90,7 +99,7 @@ class Intake(FormPage):
             )
             duplicates = likely_duplicates(values, actor.clinic_ids(Can.VIEW))
             ask_about(actor, form, _("Register as a new patient anyway"), doubt, duplicates)
-        elif not self._is_edit(values):
+        elif not (self._is_edit(values) or self._was_shown(values)):
             doubt = gettext("This ID belongs to %(patient)s.")
             if _id_that_names(self.holder, values) == "national_id":
                 doubt = gettext(
@@ -101,7 +110,7 @@ class Intake(FormPage):
             ask_about(actor, form, _("It is the same person: add a screening"), doubt, [holder])
 
     def save(self, form: IntakeForm) -> str:
-        values = form.values
+        values = specimen_numbers.numbered(self.clinic, form.values)
         if not self.holder:
             values.setdefault("language", get_language() or "")
         if is_edit := self._is_edit(values):

@@ -27,26 +27,35 @@ from gcscreen.screening.forms.intake import IntakeForm
 from gcscreen.screening.forms.questionnaires import DiscardForm, PatientForm
 from gcscreen.screening.models import Questionnaire, Screening
 from gcscreen.screening.queries.lookup import open_screening
+from gcscreen.screening.queries.questionnaires import answered
 from gcscreen.screening.services import questionnaires
 from gcscreen.screening.views.base import clinic_of_form
 from gcscreen.screening.views.intake import Intake
 from scoring.fields import FIELDS, Values
 from scoring.kinds import Text
-from scoring.rules.assessment import is_alarming
 
 # From one address: a whole waiting room may share the hospital's.
 REQUESTS_A_MINUTE = 120
+SHOWN_ON_HOME = 6
 _TYPED = Text(200)
 
 
-def on_home_page(*clinics: Clinic) -> dict[str, list[Questionnaire]]:
-    """Answers stay until someone confirms or discards them: they may hold an alarm symptom."""
-    answered = Questionnaire.objects.filter(clinic__in=clinics, answered_at__isnull=False)
-    found = sorted(answered.order_by("answered_at"), key=lambda each: not each.is_urgent)
+def on_home_page(*clinics: Clinic) -> dict[str, Any]:
+    """Every alarm symptom, and the first few of the others."""
+    found = sorted(answered(clinics).order_by("answered_at"), key=lambda each: not each.is_urgent)
+    to_confirm = [each for each in found if not each.is_set_aside]
+    discarded = [each for each in found if each.is_set_aside]
+    shown = max(SHOWN_ON_HOME, sum(each.is_urgent for each in to_confirm))
     return {
-        "to_confirm": [each for each in found if not each.is_set_aside],
-        "discarded": [each for each in found if each.is_set_aside],
+        "to_confirm": to_confirm[:shown],
+        "all_to_confirm": len(to_confirm) if len(to_confirm) > shown else 0,
+        "discarded": discarded[-SHOWN_ON_HOME:],
+        "has_more_discarded": len(discarded) > SHOWN_ON_HOME,
     }
+
+
+def qr_code(address: str) -> str:
+    return segno.make(address).svg_inline(omitsize=True)
 
 
 def _own(request: Request, pk: int, **limits: Any) -> Questionnaire:
@@ -80,11 +89,7 @@ def show_code(request: Request, pk: int) -> HttpResponse:
     if link.answers:
         return redirect(confirm_url)
     address = request.build_absolute_uri(reverse("answer_questionnaire", args=[link.token]))
-    context = {
-        "link": link,
-        "address": address,
-        "code": segno.make(address).svg_inline(omitsize=True),
-    }
+    context = {"link": link, "address": address, "code": qr_code(address)}
     return render(request, "screening/questionnaire_code.html", context)
 
 
@@ -101,7 +106,7 @@ def answer(request: HttpRequest, token: str) -> HttpResponse:
             return render(request, template, {"form": form})
         language = {"language": get_language() or ""}
         if form.is_valid() and questionnaires.answer(link, form.values | language):
-            return render(request, template, {"is_urgent": is_alarming(form.values)})
+            return render(request, template, {"is_urgent": form.is_urgent})
     return render(request, template, {"is_spent": True}, status=410)
 
 

@@ -11,7 +11,13 @@ from gcscreen.clinics.access import Can
 from gcscreen.clinics.models import Clinic
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.patients.models import Patient
-from gcscreen.patients.queries.search import by_birth_date, by_ending, by_identifier, by_name
+from gcscreen.patients.queries.search import (
+    by_birth_date,
+    by_ending,
+    by_identifier,
+    by_name,
+    on_register,
+)
 from gcscreen.screening.models import FurtherId, Screening, Tube
 from gcscreen.screening.queries.listing import PAGE_SIZE
 from gcscreen.screening.views.lists import ScreeningList
@@ -36,7 +42,10 @@ def search(request: Request) -> HttpResponse:
     audit(request.actor.user_id, Action.LIST, [(each.clinic_id, each.pk) for each in unscreened])
     found = [latest[id] for id in patient_ids if id in latest]
     table = ScreeningList(request=request).table(found, is_plain=True)
+    listed = on_register(query, clinic_ids, PAGE_SIZE) if query else []
+    audit(request.actor.user_id, Action.LIST, [(each.clinic_id, each.pk) for each in listed])
     context = {
+        "on_register": listed,
         "unscreened": unscreened,
         "may_erase": request.actor.can_anywhere(Can.ADMINISTER),
         "query": query,

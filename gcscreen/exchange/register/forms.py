@@ -1,0 +1,54 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from gcscreen.exchange.imports.forms import MAX_MAPPED_COLUMNS, MAX_UPLOAD_MEGABYTES, UploadForm
+from gcscreen.exchange.register.list_file import READ
+from gcscreen.register.models import Upload
+from scoring.fields import FIELDS
+
+
+class ListForm(UploadForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        file, limit = self.fields["file"], _("CSV or Excel, up to %(size)d MB.")
+        file.widget.attrs["accept"] = ".csv,.tsv,.txt,.xlsx,.xls,.ods"
+        file.help_text = limit % {"size": MAX_UPLOAD_MEGABYTES}
+
+
+class AnswersForm(forms.Form):
+    """The file's open questions, and what each of its columns is read as."""
+
+    def __init__(self, upload: Upload, data: Any = None) -> None:
+        super().__init__(data)
+        self._keys: dict[str, str] = {}
+        self.asked = [
+            self._add(key, text, options, upload.answers.get(key), forms.RadioSelect())
+            for key, text, options in upload.preview.get("questions", ())
+            if options
+        ]
+        labels = {"": _("Ignored")} | {name: FIELDS[name].label for name in FIELDS if name in READ}
+        select = forms.Select({"class": "form-select form-select-sm"})
+        self.columns = [
+            (
+                self._add(f"column:{title}", title, labels, target * (target in READ), select),
+                example,
+            )
+            for title, target, example in upload.preview.get("columns", ())[:MAX_MAPPED_COLUMNS]
+        ]
+
+    def answers(self) -> dict[str, str]:
+        """Those that were changed here."""
+        sent = (name for name in self.changed_data if name in self.data)
+        return {self._keys[name]: self.cleaned_data[name] for name in sent}
+
+    def _add(
+        self, key: str, label: str, options: Any, initial: Any, widget: Any
+    ) -> forms.BoundField:
+        name = f"answer{len(self._keys)}"
+        self._keys[name] = key
+        self.fields[name] = forms.ChoiceField(
+            label=label, choices=options, initial=initial, required=False, widget=widget
+        )
+        return self[name]

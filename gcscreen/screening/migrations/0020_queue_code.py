@@ -7,7 +7,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     dependencies = [
         ("clinics", "0006_targets_and_features"),
-        ("screening", "0018_step_reason"),
+        ("screening", "0019_urgent_indexes"),
     ]
 
     operations = [

@@ -41,8 +41,8 @@ def add_register(clinic: Clinic) -> None:
     awaited = list(queries.awaited([clinic]).order_by("id")[IN_THE_QUEUE:])
     for way, days, people in ((Way.IN_PERSON, 45, awaited[::3]), (Way.LETTER, 10, awaited[1::3])):
         standings.record_invitations(actor, [p.pk for p in people], way, today - timedelta(days))
-    for person in awaited[::16]:
-        standings.mark(actor, person, random.choice(standings.MARKS))
+    for each in awaited[::16]:
+        standings.mark(actor, each, random.choice(standings.MARKS))
 
     questionnaires.make_code(clinic)
     for answers in unscreened[:IN_THE_QUEUE]:

@@ -70,7 +70,7 @@ class Lists(FormPage):
     def save(self, form: ListForm) -> str:
         file = form.cleaned_data["file"]
         upload = Upload.objects.create(
-            user_id=self.request.user.pk,
+            user_id=self.request.actor.user_id or 0,
             clinic=form.cleaned_data["clinic"],
             source=file.name[:200],
             content=file.read(),

@@ -44,7 +44,7 @@ class Line(NamedTuple):
 def overview(request: Request) -> HttpResponse:
     clinics = clinics_in_view(request)
     counted = queries.coverage(clinics)
-    by_clinic = map_reduce(counted, lambda place: place[0], counted.get)
+    by_clinic = map_reduce(counted, lambda place: place[0], counted.__getitem__)
     listed = [clinic for clinic in clinics if clinic.pk in by_clinic]
     if len(listed) == 1:
         code = listed[0].code

@@ -109,7 +109,7 @@ class Answers(ListPage):
     template_name = "screening/queue.html"
     needs = Can.REGISTER
     title = _("Answers to confirm")
-    purpose = _("They count only once you have gone through them with the patient, and saved.")
+    purpose: Any = _("They count only once you have gone through them with the patient, and saved.")
     page_size = 100
     columns = (
         Column(FIELDS["name"].label, _who, style="who"),

@@ -52,6 +52,10 @@ class FromList(FormPage):
     def get_template_names(self) -> list[str]:
         return ["lists/row_form.html"] if self.is_in_row else super().get_template_names()
 
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        self.back_url = list_url(self.request, getattr(self, "back_url", ""))
+        return super().get_context_data(**kwargs)
+
     def post(self, request: Any, *args: Any, **kwargs: Any) -> HttpResponse:
         response = super().post(request, *args, **kwargs)
         if "Location" in response:

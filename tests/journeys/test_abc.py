@@ -35,11 +35,12 @@ def test_from_the_choice_of_rule_to_recall(page, clinic):
     press(page, "Save and see the recommendation")
     leads_with(page, "Refer for gastroscopy, first in the queue.")
 
-    from_worklist(page, clinician, "en", "Awaiting decision")
+    from_worklist(page, clinician, "en", "Accept plain referrals together")
     expect(page.get_by_text("China's national plan")).to_be_hidden()
     page.get_by_text("Other models").click()
     expect(page.get_by_text("Would offer a gastroscopy")).to_be_visible()
     press(page, "Accept")
+    page.locator(".notice-success a").click()
     follow(page, "Referral letter")
     expect(page.locator("article")).to_contain_text("Group C")
     assert printed_pages(page) == 1

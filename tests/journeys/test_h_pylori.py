@@ -18,7 +18,7 @@ def test_a_nurse_takes_a_patient_from_antibody_to_cure(page, clinic):
     page.goto("/")
     page.get_by_role("link", name="Infection to confirm").click()
     test = {"hp_active_date": "20260410", "hp_active_method": "carbon_13"}
-    enter("Enter a breath or stool test", test | {"hp_active_result": "positive"})
+    enter("Enter a test", test | {"hp_active_result": "positive"})
     enter(
         "Record H. pylori treatment",
         {"hp_treatment_start": "20260420", "hp_treatment_end": "20260503"},

@@ -130,7 +130,7 @@ class Book(EntryPage):
     title = _("Book the gastroscopy")
 
 
-class UpdateReferral(EntryPage):
+class UpdateReferral(FromList, EntryPage):
     form_class, record, needs = forms.ReferralForm, services.update_referral, Can.CONTACT
     title = _("Attended, missed or cancelled")
 

@@ -42,7 +42,7 @@ BOOK_TOGETHER = BulkAction(
     Can.CONTACT,
     lambda row: row.may_contact and (row.unit or row.patient.clinic).keeps_diary,
 )
-ATTENDANCE = RowAction(_("Attendance"), "referral", Can.CONTACT, _at("booked"))
+ATTENDANCE = RowAction(_("Attendance"), "referral", Can.CONTACT, _at("booked"), "inline")
 
 
 DRAW_BLOOD = RowAction(

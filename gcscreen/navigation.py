@@ -23,7 +23,7 @@ MENU: dict[Any, list[tuple[Any, ...]]] = {
     ],
     _("Programme"): [
         (_("Dashboard"), "dashboard", Can.READ_QUARTERS),
-        (_("Capacity planner"), "dashboard_capacity", Can.REPORT),
+        (_("Research"), "dashboard_validation", Can.REPORT),
     ],
     _("Data"): [
         (_("Import"), "imports", Can.IMPORT),
@@ -35,12 +35,13 @@ MENU: dict[Any, list[tuple[Any, ...]]] = {
         (_("Connections"), "api_keys", Can.MANAGE),
         (_("Audit trail"), "clinic_audit", Can.MANAGE),
         (_("Recall intervals"), "recall_intervals", Can.ADMINISTER),
-        (_("Models"), "models", Can.ADMINISTER),
     ],
 }
 # In a longer menu these groups are folded, and on a tablet so is the whole menu.
 SHORT_MENU = 15
 SELDOM_USED = (_("Data"), _("Settings"))
+# The pages under Research have addresses of their own.
+_RESEARCH = ("dashboard_subgroups", "dashboard_factors", "models")
 
 
 def _sees(actor: Actor, action: Can, switch: str = "") -> bool:
@@ -64,7 +65,9 @@ def navigation(request: Any) -> dict[str, Any]:
         )
         for heading, links in MENU.items()
     ]
-    within = [link for _, links in menu for link in links if request.path.startswith(link["url"])]
+    is_research = request.path.startswith(tuple(map(reverse, _RESEARCH)))
+    path = reverse("dashboard_validation") if is_research else request.path
+    within = [link for _, links in menu for link in links if path.startswith(link["url"])]
     current = max(within, key=lambda link: len(link["url"]), default=None)
     is_at_worklists = request.path == "/" or request.path.startswith("/worklists/")
     if current and (current["url"] != "/" or is_at_worklists):

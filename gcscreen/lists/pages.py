@@ -57,6 +57,7 @@ class ListPage(View):
     starts_ticked = False
     # Whether a bulk action may take rows that are not on the page.
     offers_everyone = True
+    offers_clinics = True
     page_size = PAGE_SIZES[0]
     _box_names: Sequence[str] = ()
 
@@ -190,7 +191,11 @@ class ListPage(View):
         rows = self.rows(_at_most(MOST_DOWNLOADED, ids), action)
         cells = ([self.cell(column, row) for column in columns] for row in rows)
         titles = [str(column.title) for column in columns]
-        return spreadsheet(f"{self.title} {timezone.localdate()}", titles, cells)
+        return spreadsheet(self.file_name, titles, cells)
+
+    @property
+    def file_name(self) -> str:
+        return f"{self.title} {timezone.localdate()}"
 
     @property
     def may_identify(self) -> bool:
@@ -208,7 +213,7 @@ class ListPage(View):
     def _boxes(self) -> list[dict[str, Any]]:
         boxes: list[dict[str, Any]] = []
         own = self.request.actor.clinics(self.needs)
-        if len(own) > 1 and len(self.request.GET.getlist("clinic")) <= 1:
+        if self.offers_clinics and len(own) > 1 and len(self.request.GET.getlist("clinic")) <= 1:
             options = [(clinic.code, clinic.name) for clinic in own]
             boxes.append({"name": "clinic", "label": _("Clinic"), "options": options})
         for each in self._filters:

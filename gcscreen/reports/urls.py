@@ -2,7 +2,7 @@ from django.urls import path
 
 from gcscreen.reports.presenters.dashboards import PAGES
 from gcscreen.reports.returns import views as returns
-from gcscreen.reports.views import dashboards, endoscopy, quarters
+from gcscreen.reports.views import dashboards, endoscopy, patients, quarters
 
 urlpatterns = [
     *(
@@ -14,9 +14,9 @@ urlpatterns = [
         )
         for name, page in PAGES.items()
     ),
-    path("dashboard/report/", dashboards.whole_report, name="dashboard_report"),
+    path("dashboard/report/", dashboards.printable, name="dashboard_report"),
     path("dashboard/report.json", dashboards.as_json, name="dashboard_json"),
-    path("dashboard/patients/", dashboards.patients, name="dashboard_patients"),
+    path("dashboard/patients/", patients.Patients.as_view(), name="dashboard_patients"),
     path("dashboard/returns/", returns.page, name="returns"),
     path("dashboard/returns/return.xlsx", returns.download, name="return_workbook"),
     path("dashboard/returns/submit/", returns.Submit.as_view(), name="submit_return"),

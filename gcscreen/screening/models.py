@@ -90,6 +90,11 @@ class Screening(models.Model):
                 fields=["unit", "priority"], name="screening_unit_urgent", condition=_URGENT
             ),
             models.Index(fields=["unit"], name="screening_unit_changed", condition=Q(changed=True)),
+            models.Index(
+                fields=["clinic", "locality", "date", "profile"],
+                name="screening_by_locality",
+                condition=Q(locality__isnull=False),
+            ),
             models.Index(fields=["clinic"], name="screening_changed", condition=Q(changed=True)),
             where_known("screening_by_specimen", "specimen_id"),
             where_known("screening_unit", "unit", "step", "due", "priority"),

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from gcscreen.reports.domain import who
 from gcscreen.reports.domain.groups import Group, having, known, other_than
+from gcscreen.screening.queries.tubes import DAYS_TO_RESULT
 from scoring.rules.findings import LEAST_MINUTES, UPTAKE_AFTER_DAYS
 
 if TYPE_CHECKING:
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 # A percentage of fewer people says more about chance than about anyone's work (policy).
 LEAST_FOR_A_RATE = 20
+# Below this share of its target, pro rata, a clinic is falling behind (policy).
+BEHIND_BELOW = 0.8
 
 Unit = Literal["count", "percent", "per_thousand", "inverse", "ratio", "decimal"]
 
@@ -54,6 +57,8 @@ _NUMBERS = {
     "uptake_days": UPTAKE_AFTER_DAYS,
     "days": who.PATHOLOGY_OVERDUE_DAYS,
     "minutes": LEAST_MINUTES,
+    "tube_days": DAYS_TO_RESULT,
+    "behind": f"{BEHIND_BELOW:.0%}",
 }
 _filled = lazy(lambda sentence: gettext(sentence) % _NUMBERS, str)
 
@@ -63,10 +68,16 @@ SCREENINGS = Indicator(
     _("Screenings"), _("Screenings in the chosen dates. A person screened twice counts twice."),
     of=who.SCREENED)
 AGAINST_TARGET = Indicator(
-    _("Against target"),
+    _("Against target, pro rata"),
     _("Screenings, of the yearly target shared out evenly over the chosen days up to today (pro "
       "rata). Only clinics and years that have a target count."),
     "percent")
+BEHIND = Indicator(
+    _("Falling behind"),
+    _filled(gettext_noop("Clinics that are below %(behind)s of their target, pro rata.")))
+COVERAGE = Indicator(
+    _("Coverage"),
+    _("Screened, of those who are eligible on the register today, whatever the dates."), "percent")
 WITH_TIER = Indicator(
     _("With a tier"), _("Screenings that Cai 2019 placed in a risk tier."), of=who.TIERED)
 NO_TIER = Indicator(
@@ -111,6 +122,9 @@ WITH_FINDING = Indicator(
 URGENT = Indicator(
     _("Urgent and waiting"), _("Have an alarm symptom that still awaits its gastroscopy."),
     of=who.URGENT)
+WITHOUT_APPOINTMENT = Indicator(
+    _("Without an appointment"), _("Referred and not scoped, and still to book or rebook."),
+    of=who.WITHOUT_APPOINTMENT)
 AWAITING_TREATMENT = Indicator(
     _("Awaiting treatment"), _("Cancer or neoplasia that needs treatment, with none recorded."),
     of=who.AWAITING_TREATMENT)
@@ -185,6 +199,9 @@ OVERDUE_PATHOLOGY = Indicator(
     _filled(gettext_noop(
         "Scoped more than %(days)d days ago, with the report or histology still to enter.")),
     of=who.OVERDUE_PATHOLOGY)
+OVERDUE_TUBES = Indicator(
+    _("Overdue tubes"),
+    _filled(gettext_noop("Drawn more than %(tube_days)d days ago, with no result yet.")))
 HP_POSITIVE = Indicator(
     _("H. pylori positive"), _("Of those whose antibody status is known."),
     "percent", having(hp_status="positive"), known("hp_status"), has_interval=True)

@@ -53,3 +53,37 @@ def split(first: date | None, last: date | None, use_years: bool = True) -> Peri
         years, edges = range(0), [(start, stop)]
     months = [(range(*sorted(pair)), 1 if pair[0] < pair[1] else -1) for pair in edges]
     return Periods(years, [each for each in months if each[0]], days)
+
+
+Dates = tuple[date, date]
+
+
+def whole_months(start: int, count: int) -> Dates:
+    return first_day(start), last_day(start + count - 1)
+
+
+def previous(first: date, last: date, today: date) -> Dates | None:
+    """The period before, of the same length. One that is not over is set beside as much of it."""
+    end = min(last, today)
+    if end < first or first - date.min <= last - first:
+        return None
+    if first.day > 1 or last < last_day(month_of(last)):
+        return first - (end - first) - _DAY, first - _DAY
+    months = month_of(last) - month_of(first) + 1
+    closing = last_day(month_of(end) - months)
+    is_whole = end == last_day(month_of(end))
+    return (
+        first_day(month_of(first) - months),
+        closing if is_whole else closing.replace(day=min(end.day, closing.day)),
+    )
+
+
+def last_two_years(day: date) -> tuple[Dates, Dates]:
+    """The last 12 months that had ended by the day, and the 12 before them."""
+    start = month_of(day + _DAY) - 12
+    return whole_months(start, 12), whole_months(start - 12, 12)
+
+
+def share_of_year(year: int, first: date, last: date) -> float:
+    start, end = whole_months(year * 12, 12)
+    return max((min(last, end) - max(first, start)).days + 1, 0) / ((end - start).days + 1)

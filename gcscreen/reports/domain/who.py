@@ -46,6 +46,7 @@ STAGED = CANCERS & known("cancer_stage")
 INTERVAL_CANCERS = having(interval_cancer="yes")
 URGENT = having(urgent="yes")
 AWAITING_TREATMENT = having(step="treatment")
+WITHOUT_APPOINTMENT = NOT_SCOPED & having(step=("to_book", "missed"))
 OVERDUE_PATHOLOGY = having(step=("report", "pathology")) & Group(
     waiting_days=PATHOLOGY_OVERDUE_DAYS + 1
 )

@@ -10,17 +10,25 @@ from gcscreen.reports.presenters.values import Value
 from scoring.development import charts
 from scoring.development.charts import Chart
 
-# The same colours as in site.css.
+# The same colours as in site.css. They mean a tier, so no other series has them.
 TIER_COLOURS = {"low": "#2f6fae", "medium": "#e69f00", "high": "#a8234a"}
-TIER_COLOURS |= {"A": "#2f6fae", "B": "#e69f00", "C": "#a8234a", "D": "#5c1030"}
-LOCAL, STUDY, ALERT = "#0f6b66", "#52636d", "#a8234a"
-SERIES = (LOCAL, "#e69f00", "#5b46a0", "#56b4e9")
+LOCAL, STUDY, ALERT = "#0f6b66", "#52636d", "#17262e"
+SERIES = (LOCAL, "#8c5a2b", "#8fb339", "#d98cc0", "#17262e", "#6fd0d8")
 PERCENT = {"tickformat": "~%", "hoverformat": ".1%", "rangemode": "tozero"}
 WHOLE = {"tickformat": ",~r", "hoverformat": ",.0f", "rangemode": "tozero"}
 NAMES = {"type": "category", "showgrid": False}
+# On a number line, Plotly leaves out the labels that would collide.
+SCORES = {"type": "linear", "showgrid": False, "tickangle": 0}
 
 
-def figure(traces: Sequence[Any], x: Chart, y: Chart, **layout: Any) -> Chart:
+def figure(traces: Sequence[Any], x: Chart, y: Chart, **layout: Any) -> Chart | None:
+    """None with nothing to draw in the first trace, for which Plotly would invent an axis."""
+    if (
+        not traces
+        or all(height is None for height in traces[0].y)
+        or not any(any(trace.y) for trace in traces)
+    ):
+        return None
     still = {"fixedrange": True, "ticklabelstandoff": 5}
     legend = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "traceorder": "normal"}
     return charts.chart(
@@ -46,21 +54,11 @@ def plain(texts: Sequence[Any]) -> tuple[str, ...]:
 def bars(
     name: Any, x: Sequence[Any], y: Sequence[Value], colour: Any = LOCAL, **more: Any
 ) -> go.Bar:
-    return go.Bar(name=str(name), x=plain(x), y=numbers(y), marker={"color": colour}, **more)
-
-
-def rows_of_bars(labels: Sequence[Any], values: Sequence[Value], colour: Any = LOCAL) -> Chart:
-    bar = go.Bar(
-        x=numbers(values),
-        y=plain(labels),
-        text=plain([value.text for value in values]),
-        orientation="h",
-        textposition="auto",
-        hoverinfo="skip",
-        marker={"color": colour},
+    """Each opens the list of its patients."""
+    urls = [value.parts[0].url if value.parts else value.url for value in y]
+    return go.Bar(
+        name=str(name), x=plain(x), y=numbers(y), customdata=urls, marker={"color": colour}, **more
     )
-    axis = NAMES | {"autorange": "reversed"}
-    return figure([bar], {"visible": False, "rangemode": "tozero"}, axis, bargap=0.3)
 
 
 def line(

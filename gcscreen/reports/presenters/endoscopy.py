@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
-from urllib.parse import urlencode
 
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from gcscreen.reports.domain import figures
@@ -46,7 +44,10 @@ def content(sheet: Sheet) -> Content | None:
         named = [(Value(name or _("Not recorded")), people[name]) for name in names]
         title = _("Endoscopists at %(unit)s") % {"unit": next(iter(units)).name}
         return Content(tiles, [_panel(sheet, "endoscopists", title, _("Endoscopist"), named)])
-    named = [(Value(unit.name, url=_url(sheet, unit.code)), done) for unit, done in units.items()]
+    named = [
+        (Value(unit.name, url=sheet.page_url("endoscopy_quality", clinic=[unit.code])), done)
+        for unit, done in units.items()
+    ]
     title = _("Units. Choose one to see its endoscopists")
     return Content(tiles, [_panel(sheet, "units", title, _("Endoscopy unit"), named)])
 
@@ -72,8 +73,3 @@ def _values(sheet: Sheet, done: Examinations) -> dict[figures.Indicator, Value]:
         indicator: sheet.rate(counted(of), counted(among), indicator)
         for indicator, (of, among) in _MEASURES.items()
     }
-
-
-def _url(sheet: Sheet, code: str) -> str:
-    query = urlencode(sheet.filters | {"clinic": [code]}, doseq=True)
-    return f"{reverse('endoscopy_quality')}?{query}"

@@ -1,7 +1,9 @@
 """The pieces of a dashboard. A panel is a table, with perhaps a chart drawn from its figures."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from html import escape
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 import orjson
@@ -18,10 +20,48 @@ from scoring.reading.formulas import guard
 Row = Sequence[Value]
 
 
+class Line(NamedTuple):
+    label: Indicator | str
+    value: Value
+
+
 class Tile(NamedTuple):
     indicator: Indicator
     value: Value
     note: str = ""
+    # Related figures, and then this one in earlier periods.
+    lines: Sequence[Line] = ()
+    earlier: Sequence[Line] = ()
+
+    @property
+    def related(self) -> list[Indicator]:
+        return [line.label for line in self.lines if isinstance(line.label, Indicator)]
+
+
+class Notice(NamedTuple):
+    """Something that needs attention."""
+
+    indicator: Indicator
+    value: Value
+    sentence: str
+    is_urgent: bool = False
+
+
+class Sorter(NamedTuple):
+    url: str = ""
+    # "ascending" or "descending", if the table is in this column's order now.
+    order: str = ""
+
+
+def explained(items: Sequence[Indicator | Any]) -> list[str]:
+    line = _("%(name)s: %(definition)s")
+    texts = (
+        line % {"name": each.label, "definition": each.definition}
+        if isinstance(each, Indicator)
+        else str(each)
+        for each in items
+    )
+    return list(dict.fromkeys(texts))
 
 
 def tile(sheet: Sheet, indicator: Indicator, note: str = "") -> Tile:
@@ -53,6 +93,13 @@ class Panel:
     is_folded: bool = False
     # The chart and the table share the width.
     is_beside: bool = False
+    # On a phone, each of its rows is a card.
+    is_by_place: bool = False
+    # What the colours of its bars mean, by tier.
+    colours: Mapping[str, str] = field(default_factory=dict)
+    sorters: Sequence[Sorter] = ()
+    # A link to the rows that it leaves out.
+    more: Value | None = None
 
     @property
     def hides_table(self) -> bool:
@@ -64,21 +111,25 @@ class Panel:
         ranged = [
             any(value.interval for value in column) for column in zip(*self.rows, strict=True)
         ]
+        starts = [
+            f'<td data-label="{escape(str(column))}">' if self.is_by_place else "<td>"
+            for column in self.columns[1:]
+        ]
         for first, *others in self.rows:
-            cells = [f"<td>{html}</td>" for html in map(Value.html, others, ranged[1:])]
+            shown = zip(starts, map(Value.html, others, ranged[1:]), strict=True)
+            cells = [f"{start}{html}</td>" for start, html in shown]
             start = '<tr class="heading">' if first.is_heading else "<tr>"
             lines.append(f'{start}<th scope="row">{first.html()}</th>{"".join(cells)}</tr>')
         return SafeString("".join(lines))
 
+    def headings(self) -> Iterator[tuple[Any, Sorter]]:
+        return zip_longest(self.columns, self.sorters, fillvalue=Sorter())
+
+    def indicators(self) -> list[Indicator]:
+        return [each for each in (*self.columns, *self.definitions) if isinstance(each, Indicator)]
+
     def explanations(self) -> list[str]:
-        line = _("%(name)s: %(definition)s")
-        headings = [each for each in self.columns if isinstance(each, Indicator)]
-        return [
-            line % {"name": each.label, "definition": each.definition}
-            if isinstance(each, Indicator)
-            else str(each)
-            for each in dict.fromkeys([*headings, *self.definitions])
-        ]
+        return explained([*self.indicators(), *self.definitions])
 
     def reasons(self) -> list[str]:
         return list(
@@ -128,3 +179,23 @@ class Content(NamedTuple):
     panels: Sequence[Panel] = ()
     warnings: Sequence[str] = ()
     form: Any = None
+    # The planner's, in sentences.
+    answer: Sequence[str] = ()
+    # The first screen's table, and what needs attention beside it.
+    lead: Panel | None = None
+    attention: Sequence[Notice] = ()
+    # Tables that only download. They are made when they are asked for.
+    downloads: Callable[[], Sequence[Panel]] = tuple
+
+    def tables(self) -> Iterator[Panel]:
+        yield from filter(None, (self.lead, *self.panels))
+        yield from self.downloads()
+
+    def has_charts(self) -> bool:
+        return any(panel.chart for panel in self.panels)
+
+    def indicators(self) -> Iterator[Indicator]:
+        for each in self.tiles:
+            yield from (each.indicator, *each.related)
+        for panel in filter(None, (self.lead, *self.panels)):
+            yield from panel.indicators()

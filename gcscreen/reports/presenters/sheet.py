@@ -1,8 +1,9 @@
 """Makes a dashboard's values: counts that link to their patients, and rates."""
 
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, timedelta
 from functools import cached_property, lru_cache
+from typing import Any
 from urllib.parse import urlencode
 
 from django.http import QueryDict
@@ -14,9 +15,12 @@ from gcscreen.reports.domain import figures, rates, who
 from gcscreen.reports.domain.figures import Indicator, Unit
 from gcscreen.reports.domain.groups import Group
 from gcscreen.reports.presenters import values
+from gcscreen.reports.presenters.breakdown import Breakdown
 from gcscreen.reports.presenters.reasons import why_withheld
 from gcscreen.reports.presenters.values import Value
 from gcscreen.reports.queries.census import Census
+from gcscreen.reports.queries.places import each_clinic, next_level
+from gcscreen.reports.queries.targets import Progress, progress
 from gcscreen.screening.queries.selection import Selection
 from scoring import options
 from scoring.development.wording import show_p
@@ -37,16 +41,51 @@ def _encoded(query: tuple[tuple[str, tuple[str, ...]], ...]) -> str:
     return urlencode(query, doseq=True)
 
 
+def _days(day: date | None) -> list[str]:
+    return [day.isoformat()] if day else []
+
+
 class Sheet:
     def __init__(
-        self, actor: Actor, selection: Selection, filters: Query, asked: QueryDict
+        self, actor: Actor, selection: Selection, filters: Query, asked: QueryDict, back: str = ""
     ) -> None:
         self.actor, self.census = actor, Census(selection)
         self.clinics = selection.clinics
         # The filters, which every link carries, and the whole query string.
         self.filters, self.asked = filters, asked
-        self._lists = reverse("dashboard_patients")
+        # The page to which a list leads back.
+        self._back = back
+        self._lists = reverse("dashboard_patients", query={"back": back})
         self._reasons: dict[Withheld, Value] = {}
+
+    def changed(self, **limits: Any) -> "Sheet":
+        """Of the same selection but for these of its fields."""
+        selection, filters = replace(self.census.selection, **limits), dict(self.filters)
+        if selection == self.census.selection:
+            return self
+        for name in self.census.selection.where.keys() - selection.where.keys():
+            del filters[name]
+        filters |= {"from": _days(selection.first), "to": _days(selection.last)}
+        if selection.clinics != self.clinics:
+            filters["clinic"] = [clinic.code for clinic in selection.clinics]
+        filters = {name: values for name, values in filters.items() if values}
+        return Sheet(self.actor, selection, filters, self.asked, self._back)
+
+    def between(self, first: date, last: date) -> "Sheet":
+        return self.changed(first=first, last=last)
+
+    @cached_property
+    def places(self) -> Breakdown:
+        """Regions, clinics or localities: the next level down from what is in view."""
+        return Breakdown(self, next_level(self.census))
+
+    @cached_property
+    def each_clinic(self) -> Breakdown:
+        return Breakdown(self, each_clinic(self.census))
+
+    @cached_property
+    def progress(self) -> Progress | None:
+        return progress(self.census)
 
     @property
     def rules(self) -> list[Rule]:
@@ -75,11 +114,6 @@ class Sheet:
     def counted(self, count: int, url: str = "") -> Value:
         return Value(f"{count:,}", count, url if count else "")
 
-    def counts_by_clinic(self, group: Group) -> list[Value]:
-        url = self.list_url(group, clinic=[])
-        counts = zip(self.census.by_clinic(group), self._clinic_queries, strict=True)
-        return [self.counted(count, f"{url}&{clinic}") for count, clinic in counts]
-
     @cached_property
     def uptake(self) -> Indicator:
         """Uptake once all who were referred have had their time to come, and until then so far."""
@@ -96,13 +130,6 @@ class Sheet:
             return part
         return self.rate(part, self.count(indicator.among), indicator)
 
-    def values_by_clinic(self, indicator: Indicator) -> list[Value]:
-        parts = self.counts_by_clinic(indicator.numerator)
-        if indicator.unit == "count":
-            return parts
-        pairs = zip(parts, self.counts_by_clinic(indicator.among), strict=True)
-        return [self.rate(part, whole, indicator) for part, whole in pairs]
-
     def rate(self, part: Value, whole: Value, indicator: Indicator | None = None) -> Value:
         """A share with its counts beside it."""
         is_inverse = indicator and indicator.unit == "inverse"
@@ -113,13 +140,13 @@ class Sheet:
         """A rate whose counts are shown elsewhere. With no indicator, a plain percentage."""
         count, total = int(part.number or 0), int(whole.number or 0)
         if total < figures.LEAST_FOR_A_RATE:
-            return self._too_few if total else self.figure(Withheld(Reason.NO_DENOMINATOR))
+            return self.too_few if total else self.figure(Withheld(Reason.NO_DENOMINATOR))
         if indicator and indicator.has_interval:
             return self.figure(rates.estimate(count, total, indicator.unit), indicator.unit)
         return values.number(count / total, "percent")
 
     @cached_property
-    def _too_few(self) -> Value:
+    def too_few(self) -> Value:
         reason = _("No rate is shown for fewer than %(count)d.")
         return Value("–", reason=reason % {"count": figures.LEAST_FOR_A_RATE})
 
@@ -139,14 +166,7 @@ class Sheet:
     def list_url(self, group: Group, **others: list[str]) -> str:
         query = self.filters | group.query(self.census.today) | others
         pairs = tuple((name, tuple(values)) for name, values in query.items())
-        return f"{self._lists}?{_encoded(pairs)}"
+        return f"{self._lists}&{_encoded(pairs)}"
 
-    def clinic_names(self) -> list[Value]:
-        """Each opens the overview of that clinic."""
-        url = f"{reverse('dashboard')}?{urlencode(self.filters | {'clinic': []}, doseq=True)}"
-        queries = zip(self.clinics, self._clinic_queries, strict=True)
-        return [Value(clinic.name, url=f"{url}&{query}") for clinic, query in queries]
-
-    @cached_property
-    def _clinic_queries(self) -> list[str]:
-        return [urlencode({"clinic": clinic.code}) for clinic in self.clinics]
+    def page_url(self, name: str, **others: list[str]) -> str:
+        return reverse(name, query=self.filters | others)

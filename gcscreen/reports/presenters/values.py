@@ -34,23 +34,34 @@ class Value(NamedTuple):
     flag: str = ""
     # It names the rows below it.
     is_heading: bool = False
+    # A few words after it, in a tile.
+    remark: str = ""
+    # HTML from `bars`, which a page shows in its place.
+    drawing: str = ""
 
     def link(self) -> SafeString:
         text = escape(self.text)
         return SafeString(f'<a href="{escape(self.url)}">{text}</a>' if self.url else text)
 
+    def fraction(self) -> SafeString:
+        return SafeString(" / ".join(part.link() for part in self.parts or ()))
+
+    def brief(self) -> SafeString:
+        """A rate of too few people gives its counts instead."""
+        is_of_few = self.reason and self.parts and self.parts[1].number
+        return self.fraction() if is_of_few else self.link()
+
     def html(self, keeps_room: bool = False) -> SafeString:
         """`keeps_room` lines a plain figure up with those that have an interval."""
-        shown: str = self.link()
+        shown: str = self.drawing or self.link()
         if self.flag:
-            shown = f'<span class="tag tag-medium">{escape(self.flag)}</span> {shown}'
+            shown = f'<span class="tag tag-flag">{escape(self.flag)}</span> {shown}'
         if self.reason:
             shown = f'<span class="withheld" title="{escape(self.reason)}">{shown}</span>'
         if self.interval_text or keeps_room:
             shown = f"{shown} <small>{self.interval_text}</small>"
         if self.parts:
-            part, whole = self.parts
-            shown = f'{shown} <small class="parts">{part.link()} / {whole.link()}</small>'
+            shown = f'{shown} <small class="parts">{self.fraction()}</small>'
         return SafeString(shown)
 
     def data(self) -> dict[str, Any]:

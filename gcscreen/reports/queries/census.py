@@ -55,6 +55,13 @@ class Census:
         totals = np.bincount(cells.months, cells.by_place(group.where))
         return {month: int(totals[month]) for month in np.flatnonzero(totals).tolist()}
 
+    def by_clinic_and_year(self, group: Group) -> dict[tuple[int, int], int]:
+        cells, totals = self._cells(group), defaultdict[tuple[int, int], int](int)
+        places = cells.clinics.tolist(), cells.months.tolist(), cells.by_place(group.where).tolist()
+        for clinic_id, month, count in zip(*places, strict=True):
+            totals[clinic_id, month // 12] += count
+        return totals
+
     def by_clinic_and_quarter(self, group: Group) -> dict[tuple[int, date], int]:
         """By the clinic's ID and the quarter's first day."""
         cells, totals = self._cells(group, monthly=True), defaultdict[tuple[int, date], int](int)

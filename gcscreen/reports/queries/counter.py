@@ -55,6 +55,12 @@ def _topic_with(wanted: set[str]) -> str | None:
     return next((topic for topic, held in tally.TOPICS.items() if wanted.issubset(held)), None)
 
 
+def topic_for(dimensions: Collection[str]) -> str:
+    topic = _topic_with(set(dimensions))
+    assert topic, f"No topic holds {dimensions}"
+    return topic
+
+
 def tallied(topic: str, clinic_ids: list[int], yearly: bool, months: range, sign: int) -> Piece:
     # `yearly=True` would compile to a bare column, for which SQLite gives up on the index.
     kept = Tally.objects.filter(
@@ -73,6 +79,7 @@ class Counter:
     def __init__(self, selection: Selection) -> None:
         self._selection = selection
         self._ids = [clinic.pk for clinic in selection.clinics]
+        self._profiles: dict[date | None, Runs] = {}
         # One page asks for the same things many times. Nothing outlives the request.
         self._cells, self._tallied = cache(self._read), cache(self._read_tallies)
         self._days, self._counted_days = cache(self._read_days), cache(self._count_days)
@@ -86,8 +93,7 @@ class Counter:
         """Counts by these dimensions at least, for each clinic's years, or its months."""
         referred_by = min(filter(None, (referred_by, self._selection.referred_by)), default=None)
         filtered = {*dimensions, *self._selection.where, *(["referred"] if referred_by else [])}
-        topic = _topic_with(filtered) or _topic_with(set(dimensions))
-        assert topic, f"No topic holds {dimensions}"
+        topic = _topic_with(filtered) or topic_for(dimensions)
         return self._cells(topic, monthly, referred_by)
 
     def _read(self, topic: str, monthly: bool, referred_by: date | None) -> Cells:
@@ -99,8 +105,8 @@ class Counter:
                 selection.narrowed(referred=("yes",)), last=last, referred_by=referred_by
             )
         is_tallied = selection.where.keys() <= set(tally.TOPICS[topic])
-        if selection.worklist or selection.waiting_since or not is_tallied:
-            return Cells(topic, [_by_month(selection.screenings()).counted(topic)], {})
+        if selection.worklist or selection.waiting_since or selection.locality or not is_tallied:
+            return Cells(topic, [self._whole(referred_by, selection).counted(topic)], {})
         years, months, days = periods.split(selection.first, selection.last, use_years=not monthly)
         pieces = [self._tallied(topic, True, years, +1)] if years else []
         pieces += [self._tallied(topic, False, *span) for span in months]
@@ -108,6 +114,12 @@ class Counter:
         if referred_by:
             pieces.append(self._referred_later(selection, referred_by).counted(topic, sign=-1))
         return Cells(topic, pieces, selection.where)
+
+    def _whole(self, referred_by: date | None, selection: Selection) -> Runs:
+        """Every profile, read once for all topics."""
+        if referred_by not in self._profiles:
+            self._profiles[referred_by] = _by_month(selection.screenings())
+        return self._profiles[referred_by]
 
     def _read_tallies(self, topic: str, yearly: bool, months: range, sign: int) -> Piece:
         return tallied(topic, self._ids, yearly, months, sign)

@@ -19,14 +19,13 @@ from gcscreen.clinics.access import Can
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.core.pages import FormPage
 from gcscreen.reports.domain.figures import Indicator
-from gcscreen.reports.forms import filter_fields
 from gcscreen.reports.presenters.dashboards import PAGES
 from gcscreen.reports.presenters.sheet import Sheet
 from gcscreen.reports.presenters.values import BLANK, Value
 from gcscreen.reports.returns import submitted
 from gcscreen.reports.returns.table import RATES, TARGETS, WORK, Column, Return
 from gcscreen.reports.returns.workbook import written
-from gcscreen.reports.views.dashboards import reporting
+from gcscreen.reports.views.filters import filter_bar, reporting
 from gcscreen.screening.queries.selection import Selection
 
 _PLACES = ("clinic", "region")
@@ -45,12 +44,13 @@ def page(request: Request) -> HttpResponse:
     made, sheet = Return.of(selection), Sheet(request.actor, selection, {}, query)
     completion = [each for each in _COMPLETION if any(row.year[each.out_of] for row in made.rows)]
     kept = submitted.visible(request.actor).select_related("by").defer("counts", "workbook")
-    fields = filter_fields(request.actor.clinics(Can.REPORT), query)
+    bar = filter_bar(request, (*_PLACES, "from", "to"))
     context = {
+        **bar,
+        "presets": [each for each in bar["presets"] if each["first"]],
         "pages": PAGES,
         "name": "returns",
         "filters": query.urlencode(),
-        "filter_fields": [field for field in fields if field["name"] in _PLACES],
         "columns": [column.figure for column in (*_OF_PERIOD, *completion)],
         "rows": [
             (row, _values(sheet, _OF_PERIOD, row.period) + _values(sheet, completion, row.year))

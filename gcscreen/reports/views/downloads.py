@@ -1,7 +1,28 @@
+import re
 from typing import Any
 
 from django.http import HttpResponse, JsonResponse
 from django.utils.http import content_disposition_header
+
+from gcscreen.reports.presenters.sheet import Query, Sheet
+from gcscreen.screening.queries.selection import Selection
+
+_MOST_NAMED = 3
+
+
+def file_name(stem: str, sheet: Sheet, ending: str) -> str:
+    return f"{'_'.join([stem, *filter_words(sheet.filters, sheet.census.selection)])}.{ending}"
+
+
+def filter_words(filters: Query, selection: Selection) -> list[str]:
+    """The period and the other filters, fit for a file's name."""
+    first, last = selection.first, selection.last
+    words = [first and f"from-{first}", last and f"to-{last}"] if first or last else ["all-dates"]
+    for name, values in filters.items():
+        if name not in ("from", "to"):
+            named = "-".join(values) if len(values) <= _MOST_NAMED else f"{len(values)}-chosen"
+            words.append(re.sub(r"\W+", "-", f"{name}-{named}")[:50])
+    return list(filter(None, words))
 
 
 def csv_download(text: str, name: str) -> HttpResponse:

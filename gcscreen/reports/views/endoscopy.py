@@ -1,52 +1,38 @@
 """The Endoscopy quality page. The other dashboards count screenings, and this gastroscopies."""
 
-from django.http import Http404, HttpResponse, QueryDict
+from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.http import urlencode
 
-from gcscreen.clinics.access import Can
 from gcscreen.clinics.requests import Request
-from gcscreen.reports.forms import filter_fields
 from gcscreen.reports.presenters import endoscopy
 from gcscreen.reports.presenters.dashboards import PAGES
-from gcscreen.reports.presenters.sheet import Sheet
-from gcscreen.reports.views.dashboards import reporting
-from gcscreen.reports.views.downloads import csv_download
-from gcscreen.screening.queries.selection import Selection
+from gcscreen.reports.views.downloads import csv_download, file_name
+from gcscreen.reports.views.filters import filter_bar, reporting, sheet_of, trail
 
 _FILTERS = ("clinic", "region", "from", "to")
 
 
 @reporting
 def page(request: Request) -> HttpResponse:
-    sheet = _sheet(request)
-    content = endoscopy.content(sheet)
-    fields = filter_fields(request.actor.clinics(Can.REPORT), request.GET)
+    sheet = sheet_of(request, _FILTERS)
     context = {
+        **filter_bar(request, _FILTERS),
         "pages": PAGES,
         "name": "endoscopy",
-        "sections": [("endoscopy", None, content)] if content else [],
-        "filter_fields": [field for field in fields if field["name"] in _FILTERS],
-        "filters": urlencode(sheet.filters, doseq=True),
+        "content": endoscopy.content(sheet),
+        "trail": trail(sheet, "endoscopy_quality"),
     }
     return render(request, "reports/endoscopy.html", context)
 
 
 @reporting
 def download(request: Request, table: str) -> HttpResponse:
-    content = endoscopy.content(_sheet(request))
+    sheet = sheet_of(request, _FILTERS)
+    content = endoscopy.content(sheet)
     if content is None:
         return redirect(reverse("endoscopy_quality", query=request.GET))
     for panel in content.panels:
         if panel.name == table:
-            return csv_download(panel.csv(), f"endoscopy-{table}.csv")
+            return csv_download(panel.csv(), file_name(f"endoscopy-{table}", sheet, "csv"))
     raise Http404
-
-
-def _sheet(request: Request) -> Sheet:
-    given = {name: list(filter(None, request.GET.getlist(name))) for name in _FILTERS}
-    filters = {name: values for name, values in given.items() if values}
-    query = QueryDict(urlencode(filters, doseq=True))
-    selection = Selection.from_query(request.actor, Can.REPORT, query)
-    return Sheet(request.actor, selection, filters, request.GET)

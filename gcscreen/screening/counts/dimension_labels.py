@@ -11,7 +11,7 @@ from gcscreen.screening.counts.dimensions import DIMENSIONS, MARKER_LIMITS, RANK
 from gcscreen.screening.domain import labels
 from gcscreen.screening.domain.entries.h_pylori import HpStep
 from gcscreen.screening.domain.h_pylori import HP_REASONS
-from gcscreen.screening.queries.selection import Selection
+from gcscreen.screening.queries.selection import UNKNOWN, Selection
 from gcscreen.screening.queries.worklists import WORKLISTS
 from scoring import options
 from scoring.fields import FIELDS
@@ -43,6 +43,8 @@ def described(selection: Selection) -> list[tuple[str, str]]:
         _("Waiting since on or before"): selection.waiting_since,
     }
     found = [(name, date_format(day)) for name, day in days.items() if day]
+    if locality := selection.locality:
+        found.append((_("Locality"), _("Not recorded") if locality == UNKNOWN else locality))
     if selection.worklist:
         found.append((_("Worklist"), str(WORKLISTS[selection.worklist].title)))
     for dimension, values in selection.where.items():

@@ -52,7 +52,7 @@ def counted(
     inputs, assessment = screening.inputs, screening.assessment
     rule = screening.rule
     cai_points = (assessment.points or {}) if rule.model is CAI else {}
-    referred_on = _referred_on(screening, state)
+    referred_on = referral_date(screening, state)
     is_interval = holds_cancer and state.cancer_date not in state.dates_of("gastric_cancer")
     outcome = OUTCOMES.get(state.finding, "no_cancer")
     if not state.finding:
@@ -97,7 +97,7 @@ def counted(
     return Counted("".join(map(getitem, _CHARACTERS, values)), referred_on)
 
 
-def _referred_on(screening: ScreeningRecord, state: FollowupState) -> date | None:
+def referral_date(screening: ScreeningRecord, state: FollowupState) -> date | None:
     """A clinic that only sends files records no decisions: its recommendations are referrals."""
     if state.referred_on:
         return max(state.referred_on, screening.date)

@@ -37,7 +37,7 @@ _CANCER = ("cancer_stage", "cancer_site", "lauren_type")
 TOPICS = {
     topic: (*FILTERS, *dimensions)
     for topic, dimensions in {
-        "tiers": ("rule", "tier", "recommendation", "referred", "outcome"),
+        "tiers": ("rule", "tier", "recommendation", "referred", "outcome", "cancer_stage"),
         "pathway": ("recommendation", "referred", "outcome", "treated", "step", "reason"),
         "care": ("urgent", "hp_step", "hp_reason"),
         "scores": ("tier", "score", "outcome", *_CANCER),

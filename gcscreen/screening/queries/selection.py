@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Coalesce, Substr
 from django.db.models.lookups import In
 from django.http import Http404, QueryDict
@@ -35,10 +35,11 @@ class Selection:
     worklist: str = ""
     # At its present step since this day or earlier.
     waiting_since: date | None = None
+    locality: str = ""
 
     @classmethod
     def from_query(cls, actor: Actor, action: Can, query: QueryDict) -> "Selection":
-        """Read `clinic`, `region`, `worklist`, the dates and any dimension."""
+        """Read `clinic`, `region`, `locality`, `worklist`, the dates and any dimension."""
         clinics = actor.clinics(action)
         if codes := set(query.getlist("clinic")) - {""}:
             clinics = [clinic for clinic in clinics if clinic.code in codes]
@@ -59,7 +60,8 @@ class Selection:
         first, last, referred_by, waiting_since = (_day(query.get(name, "")) for name in _DATES)
         if first and last and first > last:
             raise Problem(_("The first date is after the last."))
-        return cls(clinics, first, last, where, referred_by, worklist, waiting_since)
+        locality = query.get("locality", "").replace("\0", "")
+        return cls(clinics, first, last, where, referred_by, worklist, waiting_since, locality)
 
     def narrowed(self, **where: tuple[str, ...]) -> "Selection":
         return replace(self, where=intersection(self.where, where))
@@ -80,6 +82,9 @@ class Selection:
         found = found.alias(day=unindexed("date") if self.waiting_since else F("date"))
         found = found.exclude(profile="")
         found = found.filter(**{lookup: day for lookup, day in limits.items() if day})
+        if self.locality:
+            lacking = Q(locality=None) if self.locality == UNKNOWN else Q()
+            found = found.filter(Q(locality=self.locality) | lacking)
         if "step" in self.where:  # Said again as a column, so that the queue's index can serve.
             found = found.filter(step__in=self.where["step"])
         for name, values in self.where.items():

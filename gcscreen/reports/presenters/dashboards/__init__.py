@@ -25,6 +25,8 @@ class Page(NamedTuple):
     title: Any
     purpose: Any
     content: Callable[[Sheet], Content]
+    # Its tab is under Research, not under Dashboard.
+    is_research: bool = False
 
 
 # fmt: off
@@ -34,27 +36,27 @@ PAGES = {
         _("From screening to treatment, and where people are lost."), overview.content),
     "clinics": Page(
         "dashboard_clinics", _("Clinics"),
-        _("A clinic finds few cancers, so compare it with what was expected, not by rank."),
+        _("Choose a heading to sort, a name to look closer, or a number to see its people."),
         clinics.content),
+    "cases": Page(
+        "dashboard_cases", _("Detected cases"),
+        _("The cancers and precancerous lesions that gastroscopy found."), cases.content),
     "quality": Page(
         "dashboard_quality", _("Data quality"),
         _("What is missing or late at each clinic, and results that suggest a wrong unit or kit."),
         quality.content),
-    "cases": Page(
-        "dashboard_cases", _("Detected cases"),
-        _("The cancers and precancerous lesions that gastroscopy found."), cases.content),
     "validation": Page(
         "dashboard_validation", _("Does the rule work here?"),
         _("The rule on your patients, corrected for who was scoped."),
-        validation.content),
+        validation.content, is_research=True),
     "subgroups": Page(
         "dashboard_subgroups", _("Subgroups and models"),
         _("The rule in each subgroup, and against other published models."),
-        only_cai(subgroups.content)),
+        only_cai(subgroups.content), is_research=True),
     "factors": Page(
         "dashboard_factors", _("Risk factors"),
         _("How each answer and marker goes with cancer here and in the study."),
-        only_cai(factors.content)),
+        only_cai(factors.content), is_research=True),
     "capacity": Page(
         "dashboard_capacity", _("Capacity planner"),
         _("What each cut-off would ask of your endoscopy service. It never changes the rule."),

@@ -9,6 +9,7 @@ from gcscreen.reports.presenters import charts, values
 from gcscreen.reports.presenters.panels import Content, Panel, Tile, heading, row, tile
 from gcscreen.reports.presenters.sheet import Sheet
 from gcscreen.reports.presenters.values import BLANK
+from gcscreen.reports.queries.targets import early_diagnosis_target
 from gcscreen.screening.counts.dimension_labels import words_for
 from scoring.development.charts import titled
 from scoring.evaluation import observed_over_expected
@@ -29,7 +30,7 @@ def content(sheet: Sheet) -> Content:
         *([_against_expected(sheet)] if has_cai else []),
         tile(sheet, figures.DETECTION_RATE),
         tile(sheet, figures.EARLY_SHARE, _in_study(f"{early:.1%}")),
-        tile(sheet, figures.EARLY_DIAGNOSIS_RATE),
+        early_diagnosis(sheet),
         *([_share_scored_low(sheet)] if has_cai else []),
         tile(sheet, figures.INTERVAL_CANCERS),
     ]
@@ -41,6 +42,13 @@ def content(sheet: Sheet) -> Content:
         *([_scored_low(sheet)] if has_cai else []),
     ]
     return Content(tiles, panels)
+
+
+def early_diagnosis(sheet: Sheet) -> Tile:
+    """With the programme's own target, where these clinics and years all have the same one."""
+    target = early_diagnosis_target(sheet.census)
+    note = _("Target: %(share)s") % {"share": f"{target}%"} if target else ""
+    return tile(sheet, figures.EARLY_DIAGNOSIS_RATE, note)
 
 
 def _in_study(figure: str) -> str:
@@ -162,7 +170,9 @@ def _scored_low(sheet: Sheet) -> Panel:
     # The last label crowds the others, so it is drawn only when someone has it.
     end = None if counts[-1].number else -1
     bars = charts.bars(figures.CANCERS, labels[:end], counts[:end], charts.TIER_COLOURS["low"])
-    chart = charts.figure([bars], titled(_("Score"), **charts.NAMES), charts.WHOLE)
+    most = max(count.number or 0 for count in counts)
+    y = charts.WHOLE | {"dtick": most // 5 + 1}
+    chart = charts.figure([bars], titled(_("Score"), **charts.NAMES), y)
     return Panel(
         "scored_low",
         sheet.about(DEFAULT_RULE, _("The cancers that scored low")),
@@ -170,6 +180,6 @@ def _scored_low(sheet: Sheet) -> Panel:
         [row(*cells) for cells in zip(labels, counts, strict=True)],
         [figures.SCORED_LOW],
         _("The rule would not have referred these patients. Each is worth a review."),
-        chart if any(count.number for count in counts) else None,
+        chart,
         is_folded=True,
     )

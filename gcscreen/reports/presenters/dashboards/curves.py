@@ -11,7 +11,7 @@ from gcscreen.reports.presenters import charts, values
 from gcscreen.reports.presenters.panels import Panel, row
 from gcscreen.reports.presenters.sheet import Sheet
 from gcscreen.reports.queries.performance import Outcomes, published
-from scoring.development.charts import Chart, diagonal, titled
+from scoring.development.charts import diagonal, titled
 from scoring.evaluation import Calibration, RocCurve, Withheld, decision_curve, roc_curve
 from scoring.options import TIERS
 from scoring.rules.study import DERIVATION, PUBLISHED, VALIDATION
@@ -45,7 +45,7 @@ def roc_panel(
         style = (
             (charts.STUDY, ("dot", "dash")[from_end - 1])
             if from_end <= dashed
-            else (charts.SERIES[place % 4], "solid")
+            else (charts.SERIES[place % len(charts.SERIES)], "solid")
         )
         traces.append(charts.line(label, curve.false_positive_rate, curve.sensitivity, *style))
     x = titled(_("1 − specificity"), **charts.PERCENT, range=[0, 1])
@@ -90,7 +90,7 @@ def calibration_plot(sheet: Sheet, fit: Calibration) -> Panel:
     ]
     highest = [value.interval.high for value in observed if value.interval]
     end = 1.1 * max([PUBLISHED["high"].prevalence, *highest])
-    chart: Chart = charts.figure(
+    chart = charts.figure(
         [charts.with_intervals(_("Here"), predicted, observed)],
         titled(_("Prevalence in the study"), **charts.PERCENT, range=[0, end]),
         titled(_("Prevalence here"), **charts.PERCENT, range=[0, end]),

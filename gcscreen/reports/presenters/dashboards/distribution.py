@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from gcscreen.reports.domain import figures, who
 from gcscreen.reports.domain.groups import having, known
 from gcscreen.reports.presenters import charts, values
+from gcscreen.reports.presenters.bars import with_bar
 from gcscreen.reports.presenters.panels import Panel, row
 from gcscreen.reports.presenters.sheet import Sheet, panel_name
 from gcscreen.reports.presenters.values import BLANK, Value
@@ -27,22 +28,27 @@ def panels(sheet: Sheet) -> Iterator[Panel]:
 
 
 def _tiers(sheet: Sheet, rule: Rule) -> Panel:
-    tiered, labels = sheet.count(who.in_tier(rule)), [ANY_TIER[tier] for tier in rule.tiers]
+    tiered = sheet.count(who.in_tier(rule))
     groups = {str(ANY_TIER[tier]): who.in_tier(rule, tier) for tier in rule.tiers}
-    groups[_("Tier undetermined")] = who.UNDETERMINED & who.under(rule)
-    groups[_("Outside the rule")] = who.OUTSIDE_RULE & who.under(rule)
     counts = [sheet.count(group) for group in groups.values()]
-    shares = [sheet.share(count, tiered) for count in counts[: len(labels)]]
+    shares = [sheet.share(count, tiered) for count in counts]
+    counts = [
+        with_bar(count, tiered.number or 0, tier)
+        for count, tier in zip(counts, rule.tiers, strict=True)
+    ]
+    for label, group in {
+        _("Tier undetermined"): who.UNDETERMINED,
+        _("Outside the rule"): who.OUTSIDE_RULE,
+    }.items():
+        groups[label] = group & who.under(rule)
+        counts.append(sheet.count(groups[label]))
     columns: dict[Any, list[Value]] = {
         figures.SCREENINGS: counts,
         figures.TIER_SHARE: [*shares, BLANK, BLANK],
     }
-    colours = [charts.TIER_COLOURS[tier] for tier in rule.tiers]
-    traces = [charts.bars(_("Here"), labels, shares, colours)]
     if rule is DEFAULT_RULE:
         study = [values.number(tier.people / STUDY_SIZE, "percent") for tier in PUBLISHED.values()]
         columns[_("Share in the study")] = [*study, BLANK, BLANK]
-        traces.append(charts.study_marks(_("Study"), labels, study))
     for each in (figures.SCOPED, figures.CANCERS):
         columns[each] = [sheet.value(each.within(group)) for group in groups.values()]
     return Panel(
@@ -58,9 +64,6 @@ def _tiers(sheet: Sheet, rule: Rule) -> Panel:
             ),
         ],
         _("Shares are of the %(count)s screenings with a tier.") % {"count": tiered.text},
-        charts.figure(traces, charts.NAMES, charts.PERCENT),
-        is_wide=True,
-        is_beside=True,
     )
 
 
@@ -71,8 +74,11 @@ def _scores(sheet: Sheet, rule: PointsRule) -> Panel:
     counts = [sheet.count(tiered & having(**{dimension: str(score)})) for score in scale]
     shares = [sheet.share(count, exact) for count in counts]
     columns: dict[Any, list[Value]] = {figures.SCREENINGS: counts, _("Share here"): shares}
-    colours = [charts.TIER_COLOURS[rule.model.tier_of(score)] for score in scale]
-    traces = [charts.bars(_("Here"), scale, shares, colours)]
+    traces = []
+    for tier in rule.tiers:
+        own = [score for score in scale if rule.model.tier_of(score) == tier]
+        heights = [shares[score]._replace(url=counts[score].url) for score in own]
+        traces.append(charts.bars(ANY_TIER[tier], own, heights, charts.TIER_COLOURS[tier]))
     definition = _("Screenings with a tier and one exact score.")
     if rule is DEFAULT_RULE:
         people = (DERIVATION.get(score, (0, 0))[0] for score in scale)
@@ -89,7 +95,11 @@ def _scores(sheet: Sheet, rule: PointsRule) -> Panel:
         [row(*cells) for cells in zip(scale, *columns.values(), strict=True)],
         [definition],
         left_out(sheet, exact, rule),
-        charts.figure(traces, titled(_("Score"), **charts.NAMES, tickangle=0), charts.PERCENT),
+        charts.figure(
+            traces, titled(_("Score"), **charts.SCORES), charts.PERCENT, barmode="overlay"
+        )
+        if any(share.number for share in shares)
+        else None,
         is_folded=True,
     )
 

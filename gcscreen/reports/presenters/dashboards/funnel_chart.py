@@ -49,6 +49,7 @@ def funnel_chart(
                 x=expected[chosen].tolist(),
                 y=charts.numbers([ratios[place] for place in chosen]),
                 text=charts.plain([names[place].text for place in chosen]),
+                customdata=[names[place].url for place in chosen],
                 mode="markers",
                 marker={
                     "color": colour,

@@ -18,7 +18,7 @@ from scoring.rules.registry import DEFAULT_RULE
 
 def panel(sheet: Sheet) -> Panel:
     census = sheet.census
-    cancers = sheet.counts_by_clinic(who.CANCERS & who.TIERED)
+    cancers = sheet.each_clinic.counts(who.CANCERS & who.TIERED)
     observed = np.array([count.number or 0 for count in cancers], int)
     expected = expected_cancers(lambda group: np.array(census.by_clinic(group)))
     found, foreseen = census.count(who.CANCERS & who.TIERED), expected_cancers(census.count)
@@ -29,9 +29,9 @@ def panel(sheet: Sheet) -> Panel:
         sheet.figure(observed_over_expected(*pair), "ratio")._replace(flag=signal)
         for *pair, signal in zip(observed.tolist(), expected.tolist(), signals, strict=True)
     ]
-    names = sheet.clinic_names()
+    names = sheet.each_clinic.names()
     shown = [Value(f"{each:,.1f}", each) for each in expected.tolist()]
-    scoped = sheet.counts_by_clinic(who.VERIFIED & who.TIERED)
+    scoped = sheet.each_clinic.counts(who.VERIFIED & who.TIERED)
     return Panel(
         "observed_over_expected",
         sheet.about(DEFAULT_RULE, _("Cancers found against cancers expected")),
@@ -61,7 +61,8 @@ def _note(names: list[Value], ratios: list[Value]) -> str:
     plotted = sum(bool(ratio.interval) for ratio in ratios)
     apart = ", ".join(name.text for name, ratio in zip(names, ratios, strict=True) if ratio.flag)
     sentences = [
-        _("Clinics plotted: %(count)d of %(total)d.") % {"count": plotted, "total": len(names)}
+        _("A clinic finds few cancers, so compare it with what was expected, not by rank."),
+        _("Clinics plotted: %(count)d of %(total)d.") % {"count": plotted, "total": len(names)},
     ]
     if plotted < len(names):
         sentences.append(_("The others have no findings under this rule yet."))

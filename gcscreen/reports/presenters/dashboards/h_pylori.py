@@ -1,58 +1,54 @@
 """The numbers at each step of the H. pylori pathway."""
 
+from collections import Counter
+
 from django.utils.translation import gettext as _
 
-from gcscreen.reports.presenters import charts
+from gcscreen.reports.domain.groups import having, known
+from gcscreen.reports.presenters.bars import with_bar
 from gcscreen.reports.presenters.panels import Panel, Row, heading, row
 from gcscreen.reports.presenters.sheet import Sheet
 from gcscreen.reports.presenters.values import BLANK
 from gcscreen.screening.domain.entries.h_pylori import HpStep
 from gcscreen.screening.domain.h_pylori import HP_REASONS, OPEN_STEPS
-from gcscreen.screening.queries.h_pylori import Counted, at_steps, counted
+from gcscreen.screening.models import Screening
+from gcscreen.screening.queries.h_pylori import at_steps
 
 
 def panels(sheet: Sheet) -> list[Panel]:
     """There are none unless one of these clinics has turned the pathway on."""
-    if not any(clinic.follows_h_pylori for clinic in sheet.clinics):
+    if not (following := [clinic for clinic in sheet.clinics if clinic.follows_h_pylori]):
         return []
-    chosen = at_steps(HpStep, sheet.clinics)
-    if sheet.filters.keys() - {"clinic", "region"}:  # Otherwise the index alone can answer.
-        chosen = sheet.census.selection.matching(chosen)
-    found = counted(chosen, sheet.census.today)
-    whole = sheet.counted(sum(each.patients for each in found))
+    sheet = sheet.changed(clinics=following)
+    whole, later = sheet.count(known("hp_step")), _due_later(sheet)
 
-    def cells(groups: list[Counted], is_open: bool) -> Row:
-        patients = sheet.counted(sum(each.patients for each in groups))
-        due = sheet.counted(sum(each.due for each in groups)) if is_open else BLANK
-        return patients, due, sheet.share(patients, whole)
+    def cells(step: HpStep, *reasons: str) -> Row:
+        group = having(hp_step=step.value, **{"hp_reason": reasons} if reasons else {})
+        patients = sheet.count(group)
+        waiting = sum(later[step.value, reason] for reason in reasons or HP_REASONS)
+        due = sheet.counted(sheet.census.count(group) - waiting) if step in OPEN_STEPS else BLANK
+        return with_bar(patients, whole.number or 0), due, sheet.share(patients, whole)
 
-    rows, sizes = [], []
+    rows = []
     for step in HpStep:
-        groups = sorted(
-            (each for each in found if each.step == step), key=lambda each: -each.patients
-        )
-        rows.append(heading(step.label, *cells(groups, step in OPEN_STEPS)))
-        sizes.append(rows[-1][1])
-        rows += [
-            row(HP_REASONS[each.reason], *cells([each], step in OPEN_STEPS))
-            for each in groups
-            if len(groups) > 1 or step is HpStep.STOPPED
-        ]
+        sizes = {
+            each: sheet.census.count(having(hp_step=step.value, hp_reason=each))
+            for each in HP_REASONS
+        }
+        held = sorted(filter(sizes.get, sizes), key=lambda reason: -sizes[reason])
+        rows.append(heading(step.label, *cells(step)))
+        if len(held) > 1 or step is HpStep.STOPPED:
+            rows += [row(HP_REASONS[reason], *cells(step, reason)) for reason in held]
     definition = _(
         "Each patient counts once, at today's step, under the screening that started the pathway. "
         "Only clinics that follow up H. pylori are counted."
     )
     columns = [_("Stage"), _("Patients"), _("Due by today"), _("Share")]
-    chart = charts.rows_of_bars([str(step.label) for step in HpStep], sizes)
-    return [
-        Panel(
-            "h_pylori",
-            _("H. pylori"),
-            columns,
-            rows,
-            [definition],
-            chart=chart,
-            is_wide=True,
-            is_beside=True,
-        )
-    ]
+    return [Panel("h_pylori", _("H. pylori"), columns, rows, [definition], is_wide=True)]
+
+
+def _due_later(sheet: Sheet) -> Counter[tuple]:
+    """By step and reason. They are few, and the tallies count all the others."""
+    later = at_steps(OPEN_STEPS, sheet.clinics).filter(hp_due__gt=sheet.census.today)
+    chosen = sheet.census.selection.matching(Screening.objects.filter(id__in=later.values("id")))
+    return Counter(chosen.values_list("hp_step", "hp_reason"))

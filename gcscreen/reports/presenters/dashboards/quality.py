@@ -22,7 +22,7 @@ _SHOWN = (
 
 
 def content(sheet: Sheet) -> Content:
-    names = sheet.clinic_names()
+    names = sheet.each_clinic.names()
     medians, references, warnings = [], [], []
     for marker in MARKER_LIMITS:
         levels = drift.levels(sheet.census, marker)
@@ -49,7 +49,7 @@ def content(sheet: Sheet) -> Content:
             warnings.append(warning % {"marker": label, "clinics": ", ".join(drifted)})
     columns: dict[object, list[Value]] = {
         _("Clinic"): names,
-        **{each: sheet.values_by_clinic(each) for each in (figures.SCREENINGS, *_SHOWN)},
+        **{each: sheet.each_clinic.values(each) for each in (figures.SCREENINGS, *_SHOWN)},
         **{_heading(marker): column for marker, column in zip(MARKER_LIMITS, medians, strict=True)},
     }
     drift_rule = _(
@@ -66,12 +66,15 @@ def content(sheet: Sheet) -> Content:
         [drift_rule],
         _("Usual medians: %(medians)s.") % {"medians": "; ".join(references)},
         is_wide=True,
+        is_by_place=True,
     )
     return Content([tile(sheet, each) for each in _SHOWN], [panel], warnings)
 
 
 def _of_all_clinics(sheet: Sheet, marker: str) -> float | None:
-    everywhere = replace(sheet.census.selection, clinics=sheet.actor.clinics(Can.REPORT))
+    everywhere = replace(
+        sheet.census.selection, clinics=sheet.actor.clinics(Can.REPORT), locality=""
+    )
     return drift.usual(drift.levels(Census(everywhere), marker))
 
 

@@ -1,5 +1,7 @@
 """Activity by month, and how long people waited."""
 
+from dataclasses import replace
+
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
@@ -7,6 +9,7 @@ from gcscreen.reports.domain import figures, who
 from gcscreen.reports.domain.groups import Group, having, known
 from gcscreen.reports.domain.periods import first_day, last_day
 from gcscreen.reports.presenters import charts
+from gcscreen.reports.presenters.bars import with_bar
 from gcscreen.reports.presenters.panels import Panel, row
 from gcscreen.reports.presenters.sheet import Sheet
 from gcscreen.reports.presenters.values import Value
@@ -15,25 +18,43 @@ from scoring.development.charts import titled
 from scoring.options import RECOMMENDATIONS
 
 TREND_MONTHS = 36
+_SHOWN = figures.SCREENINGS, figures.REFERRED, figures.SCOPED, figures.CANCERS
 
 
 def trend(sheet: Sheet) -> Panel:
-    shown = figures.SCREENINGS, figures.REFERRED, figures.SCOPED, figures.CANCERS
-    groups = {each: each.numerator for each in shown}
-    counts = [sheet.census.by_month(group) for group in groups.values()]
-    latest = max(counts[0], default=-1)
-    earliest = min(counts[0], default=0)
-    selection = sheet.census.selection
     # Without a first date, a long programme shows its last three years.
-    months = range(
-        earliest if selection.first else max(earliest, latest - TREND_MONTHS + 1), latest + 1
+    names, columns = _by_month(sheet, None if sheet.census.selection.first else TREND_MONTHS)
+    shades = "#c5dcda", "#6aaaa5", charts.LOCAL
+    traces = [
+        charts.bars(title, names, column, shade)
+        for title, column, shade in zip(_SHOWN, columns, shades, strict=False)
+    ]
+    x = charts.NAMES | {"tickangle": 0, "nticks": 8, "tickmode": "auto"}
+    return replace(
+        _months(names, columns),
+        chart=charts.figure(traces, x, charts.WHOLE, barmode="overlay"),
+        is_folded=True,
     )
+
+
+def last_months(sheet: Sheet, count: int) -> Panel:
+    names, (screened, *others) = _by_month(sheet, count)
+    most = max((each.number or 0 for each in screened), default=0)
+    return _months(names, [[with_bar(each, most) for each in screened], *others])
+
+
+def _by_month(sheet: Sheet, most: int | None) -> tuple[list[str], list[list[Value]]]:
+    counts = [sheet.census.by_month(each.numerator) for each in _SHOWN]
+    months = range(min(counts[0], default=0), max(counts[0], default=-1) + 1)[
+        -most if most else 0 :
+    ]
+    selection = sheet.census.selection
     spans = [
         f"&from={max(first_day(month), selection.first or first_day(month))}"
         f"&to={min(last_day(month), selection.last or last_day(month))}"
         for month in months
     ]
-    urls = [sheet.list_url(group, **{"from": [], "to": []}) for group in groups.values()]
+    urls = [sheet.list_url(each.numerator, **{"from": [], "to": []}) for each in _SHOWN]
     columns = [
         [
             sheet.counted(found.get(month, 0), url + span)
@@ -41,12 +62,14 @@ def trend(sheet: Sheet) -> Panel:
         ]
         for found, url in zip(counts, urls, strict=True)
     ]
-    names = [date_format(first_day(month), "YEAR_MONTH_FORMAT") for month in months]
-    labels = list(groups)
+    return [date_format(first_day(month), "YEAR_MONTH_FORMAT") for month in months], columns
+
+
+def _months(names: list[str], columns: list[list[Value]]) -> Panel:
     return Panel(
         "months",
         _("Month by month"),
-        [_("Month"), *labels],
+        [_("Month"), *_SHOWN],
         [row(*cells) for cells in zip(names, *columns, strict=True)][::-1],
         [
             _(
@@ -54,19 +77,7 @@ def trend(sheet: Sheet) -> Panel:
                 "less time to be scoped. Choose a first date to see more than three years."
             )
         ],
-        chart=charts.figure(
-            [
-                charts.bars(labels[0], names, columns[0], "#c5dcda"),
-                charts.bars(labels[1], names, columns[1], "#6aaaa5"),
-                charts.bars(labels[2], names, columns[2]),
-            ],
-            charts.NAMES | {"tickangle": 0, "dtick": len(months) // 10 + 1},
-            charts.WHOLE,
-            barmode="overlay",
-            hovermode="x unified",
-        ),
         is_wide=True,
-        is_folded=True,
     )
 
 

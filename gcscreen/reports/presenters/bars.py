@@ -1,0 +1,49 @@
+"""Bars that are part of the page: they need no script, they print, and each is a link.
+
+They are SVG because the content security policy allows no style attribute to give a width.
+"""
+
+from collections.abc import Mapping
+from html import escape
+
+from gcscreen.reports.domain.figures import LEAST_FOR_A_RATE
+from gcscreen.reports.presenters.values import Value
+
+# A narrower part of a bar has no room for its number.
+_LEAST_LABELLED = 0.09
+
+
+def with_bar(value: Value, longest: float, tone: str = "plain") -> Value:
+    """The number, after a bar of that length."""
+    share = (value.number or 0) / longest if longest else 0
+    bar = _linked(value.url, f'<rect width="{share:.1%}" height="100%"/>', tone)
+    picture = f'<svg aria-hidden="true">{bar}</svg>'
+    return value._replace(drawing=f'<span class="measured">{picture}<b>{value.link()}</b></span>')
+
+
+def stacked(counts: Mapping[str, Value], labels: Mapping[str, str], name: str = "") -> Value:
+    """A part for each tier, in its colour. `name` says whose tiers they are."""
+    whole, start, parts, words = sum(each.number or 0 for each in counts.values()), 0.0, [], []
+    for tier, count in counts.items():
+        if not count.number:
+            continue
+        share = count.number / whole
+        shown = f"{share:.0%}" if whole >= LEAST_FOR_A_RATE else count.text
+        words.append(f"{labels[tier]} {count.text}")
+        shapes = f"<title>{escape(words[-1])}</title>"
+        shapes += f'<rect x="{start:.1%}" width="{share:.1%}" height="100%"/>'
+        if share >= _LEAST_LABELLED:
+            shapes += f'<text x="{start + share / 2:.1%}" y="50%">{shown}</text>'
+        parts.append(_linked(count.url, shapes, tier))
+        start += share
+    text = f"{name} {', '.join(words)}".strip()
+    label = f'<small aria-hidden="true">{escape(name)}</small>' if name else ""
+    picture = f'<svg aria-hidden="true">{"".join(parts)}</svg>'
+    spoken = f'<span class="visually-hidden">{escape(text)}</span>'
+    return Value(text, drawing=f'<span class="tier-bar">{label}{picture}{spoken}</span>')
+
+
+def _linked(url: str, shapes: str, tone: str) -> str:
+    """The keyboard passes it over: the same link is on a number, here or on the place's page."""
+    link = f' href="{escape(url)}" tabindex="-1"' if url else ""
+    return f'<a class="tone-{tone}"{link}>{shapes}</a>'

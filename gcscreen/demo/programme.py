@@ -13,6 +13,7 @@ from gcscreen.demo.h_pylori import h_pylori_story
 from gcscreen.demo.people import draw
 from gcscreen.demo.register import add_register
 from gcscreen.demo.stories import Story
+from gcscreen.demo.targets import set_targets
 from gcscreen.screening.services.bulk import Progress, staged
 from gcscreen.screening.services.changes import Change
 from scoring.forms import not_needed
@@ -43,6 +44,7 @@ def populate(
     changes = chain(examples(random, made[0]), _changes(random, made, screenings))
     with staged(Actor.of(None), changes, None, progress) as work, work.publish():
         add_register(made[0])
+        set_targets(Random(seed), made)
         for role in Role:
             staff = Staff.objects.create_user(
                 role.value, password=token_urlsafe(), name=f"Demo {role.value}"
@@ -73,6 +75,8 @@ def _clinic(number: int) -> dict[str, object]:
 def _changes(random: Random, clinics: list[Clinic], screenings: int) -> Iterator[Change]:
     today = clinics[0].today()
     sizes = [2.5, *(random.uniform(0.4, 1.6) for _ in clinics[1:])]
+    # Of people offered a gastroscopy in Chinese programmes, 12% to 44% came.
+    books = {clinic.pk: Random(clinic.code).uniform(0.15, 0.45) for clinic in clinics}
     for number, clinic in enumerate(random.choices(clinics, sizes, k=screenings), 1):
         # A growing programme: more were screened lately.
         screened = today - timedelta(int(PROGRAMME_DAYS * random.random() ** 1.25))
@@ -85,7 +89,9 @@ def _changes(random: Random, clinics: list[Clinic], screenings: int) -> Iterator
         result = assess(clinic.scoring_rule, inputs_of(values))
         recommendation = result.recommendation
         unit = None if clinic.has_endoscopy else clinics[0].pk
-        story = Story(random, screened + timedelta(2), recommendation, has_cancer, unit)
+        story = Story(
+            random, screened + timedelta(2), recommendation, has_cancer, unit, books[clinic.pk]
+        )
         is_waiting = recommendation == "incomplete" and (today - screened).days < 90
         entries = () if is_waiting else story.until(today)
         if clinic.follows_h_pylori and "hp_positive" in result.cautions:

@@ -25,16 +25,25 @@ class Story:
     """Entries in date order. It runs on past today."""
 
     def __init__(
-        self, random: Random, start: date, recommendation: str, has_cancer: bool, unit: int | None
+        self,
+        random: Random,
+        start: date,
+        recommendation: str,
+        has_cancer: bool,
+        unit: int | None,
+        books: float,
     ) -> None:
-        """`unit` is the clinic that does this one's gastroscopies, if it is another."""
-        self.random, self.day, self.unit = random, start, unit
+        """`unit` is the clinic that does this one's gastroscopies, if it is another.
+
+        `books` is the share who make an appointment when their score refers them.
+        """
+        self.random, self.day, self.unit, self.books = random, start, unit, books
         self.recommendation, self.has_cancer = recommendation, has_cancer
 
     def __iter__(self) -> Iterator[Noted]:
         chance = self.random.random
         is_advised = self.recommendation in FOR_GASTROSCOPY
-        refers = is_advised or chance() < (0.12 if self.recommendation == "no_referral" else 0.9)
+        refers = is_advised or chance() < (0.09 if self.recommendation == "no_referral" else 0.9)
         overrides = refers and self.recommendation == "no_referral"
         where = {"unit": self.unit} if refers and self.unit else {}
         decision = self._after(0, 5, "decision", refer=refers, overrides=overrides, **where)
@@ -45,7 +54,9 @@ class Story:
                 yield self._after(7, 30, "treatment", treatment="surgery")
             elif self.recommendation != "no_referral":
                 yield self._plan("screening")
-        elif chance() < 0.1:
+        elif is_advised and self.recommendation != "urgent" and chance() > self.books:
+            yield from self._stays_away()
+        elif chance() < 0.05:
             yield self._after(2, 20, "referral", status="declined")
             yield self._plan("screening")
         else:
@@ -54,6 +65,14 @@ class Story:
     def until(self, today: date) -> tuple[Noted, ...]:
         told = ((noted, cast(Dated, noted.content).on) for noted in self)
         return tuple(noted for noted, _on in takewhile(lambda each: each[1] <= today, told))
+
+    def _stays_away(self) -> Iterator[Noted]:
+        if self.random.random() < 0.6:
+            yield self._after(2, 30, "referral", status="declined")
+            yield self._plan("screening")
+        else:
+            yield self._after(5, 20, "call", outcome="no_answer")
+            yield self._after(20, 70, "closure", reason="unreachable")
 
     def _referral(self) -> Iterator[Noted]:
         while True:

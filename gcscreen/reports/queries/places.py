@@ -33,9 +33,8 @@ class Groupings:
         """`owners` has the place of each of the selection's clinics."""
         self._census = census
         self._members = map_reduce(range(len(owners)), owners.__getitem__)
-        in_order = sorted(self._members, key=lambda each: (isinstance(each, Clinic), each.name))
-        if any(isinstance(each, Region) for each in owners):
-            self._members = {each: self._members[each] for each in in_order}
+        regions = sorted((each for each in self._members if isinstance(each, Region)), key=str)
+        self._members = {each: self._members[each] for each in (*regions, *self._members)}
         self.rows = [
             Place(each.name, "clinic", each.code)
             if isinstance(each, Clinic)
@@ -77,7 +76,7 @@ class Localities:
     def _read(self, dates: Group) -> dict[str, str]:
         found = dates.within(self._census.selection, self._census.today).screenings()
         groups = found.filter(locality__isnull=False).values_list("locality")
-        return dict(groups.annotate(profiles=Joined("profile")))  # type: ignore[arg-type]
+        return dict(groups.annotate(profiles=Joined("profile")))
 
 
 Places = Groupings | Localities
@@ -99,4 +98,6 @@ def next_level(census: Census, localities: Collection[str] = ()) -> Places:
     paths = [regions.path(clinic.region_id) for clinic in clinics]
     depth = len(list(longest_common_prefix(paths)))
     pairs = zip(clinics, paths, strict=True)
-    return Groupings(census, [[*path, clinic][depth] for clinic, path in pairs])
+    return Groupings(
+        census, [path[depth] if len(path) > depth else clinic for clinic, path in pairs]
+    )

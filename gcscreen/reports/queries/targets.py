@@ -17,6 +17,9 @@ class Progress(NamedTuple):
     # Each target's share for the chosen days, up to today.
     due: list[float]
 
+    def whole(self) -> tuple[int, float]:
+        return sum(self.done), sum(self.due)
+
     def behind(self) -> dict[int, float]:
         """The share done of each clinic that is falling behind, by its place in the selection."""
         return {

@@ -16,13 +16,13 @@ def file_name(stem: str, sheet: Sheet, ending: str) -> str:
 
 def filter_words(filters: Query, selection: Selection) -> list[str]:
     """The period and the other filters, fit for a file's name."""
-    first, last = selection.first, selection.last
-    words = [first and f"from-{first}", last and f"to-{last}"] if first or last else ["all-dates"]
+    ends = {"from": selection.first, "to": selection.last}
+    words = [f"{name}-{day}" for name, day in ends.items() if day] or ["all-dates"]
     for name, values in filters.items():
         if name not in ("from", "to"):
             named = "-".join(values) if len(values) <= _MOST_NAMED else f"{len(values)}-chosen"
             words.append(re.sub(r"\W+", "-", f"{name}-{named}")[:50])
-    return list(filter(None, words))
+    return words
 
 
 def csv_download(text: str, name: str) -> HttpResponse:

@@ -82,9 +82,8 @@ def trail(sheet: Sheet, page: str) -> list[Value]:
         return []
     regions, clinic = Regions(), sheet.clinics[0] if len(sheet.clinics) == 1 else None
     named = regions.named(sheet.filters["region"][-1]) if "region" in sheet.filters else None
-    path = regions.path(
-        clinic.region_id if clinic and "clinic" in sheet.filters else named and named.pk
-    )
+    region_id = named.pk if named else None
+    path = regions.path(clinic.region_id if clinic and "clinic" in sheet.filters else region_id)
 
     def step(name: str, **place: list[str]) -> Value:
         nowhere: Query = {"region": [], "clinic": [], "locality": []}

@@ -31,7 +31,7 @@ _OF_THE_PAGE = ("back", "page", "size", "sort", "as")
 
 def _days_since_referral(row: Row) -> int | None:
     referred = referral_date(row.screening, row.state)
-    return referred and (row.patient.clinic.today() - referred).days
+    return (row.patient.clinic.today() - referred).days if referred else None
 
 
 def _scoped_on(row: Row) -> date | None:
@@ -72,7 +72,7 @@ class Patients(ScreeningList):
         return self.selection.clinics
 
     @property
-    def title(self) -> Any:  # type: ignore[override]
+    def title(self) -> Any:
         if "selection" not in vars(self):  # The address could not be read.
             return _("Check the filters")
         return next(each for each in _TITLES if self._is_within(each.numerator))

@@ -109,7 +109,7 @@ def _coverage(sheet: Sheet, by: Breakdown, registers: Registers) -> Column | Non
             if place is None
             or place.value == (codes[clinic_id] if place.kind == "clinic" else locality or UNKNOWN)
         )
-        counts = map(sheet.counted, (own.screened, own.eligible))
+        counts = sheet.counted(own.screened), sheet.counted(own.eligible)
         return sheet.share(*counts) if own.people else BLANK
 
     return Column(list(map(share, by.places.rows)), share()) if registers else None

@@ -15,7 +15,7 @@ from gcscreen.screening.counts.tally import month_of
 
 def tiles(sheet: Sheet) -> list[Tile]:
     others = _other_periods(sheet)
-    target = sheet.progress and against_target(sheet, *map(sum, sheet.progress))
+    target = against_target(sheet, *sheet.progress.whole()) if sheet.progress else None
     beside = {
         figures.SCREENINGS: [Line(figures.AGAINST_TARGET, target)] if target else [],
         figures.CANCERS: [Line(figures.EARLY, sheet.value(figures.EARLY))],

@@ -26,9 +26,13 @@ def column(sheet: Sheet, rows: Breakdown, indicator: figures.Indicator) -> Colum
 def target_column(sheet: Sheet, rows: Breakdown) -> Column | None:
     if not (sheet.progress and isinstance(rows.places, Groupings)):
         return None
-    pairs = zip(*map(rows.places.added_up, sheet.progress), strict=True)
-    cells = [against_target(sheet, done, due)._replace(parts=None) for done, due in pairs]
-    return Column(cells, against_target(sheet, *map(sum, sheet.progress))._replace(parts=None))
+    done, due = sheet.progress
+    pairs = [
+        *zip(rows.places.added_up(done), rows.places.added_up(due), strict=True),
+        sheet.progress.whole(),
+    ]
+    *cells, total = (against_target(sheet, *pair)._replace(parts=None) for pair in pairs)
+    return Column(cells, total)
 
 
 def against_target(sheet: Sheet, done: int, due: float) -> Value:

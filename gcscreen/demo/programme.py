@@ -77,6 +77,7 @@ def _changes(random: Random, clinics: list[Clinic], screenings: int) -> Iterator
     sizes = [2.5, *(random.uniform(0.4, 1.6) for _ in clinics[1:])]
     # Of people offered a gastroscopy in Chinese programmes, 12% to 44% came.
     books = {clinic.pk: Random(clinic.code).uniform(0.15, 0.45) for clinic in clinics}
+    books[clinics[0].pk] = 0.45
     for number, clinic in enumerate(random.choices(clinics, sizes, k=screenings), 1):
         # A growing programme: more were screened lately.
         screened = today - timedelta(int(PROGRAMME_DAYS * random.random() ** 1.25))

@@ -35,8 +35,8 @@ def filter_fields(clinics: list[Clinic], query: QueryDict) -> list[dict[str, Any
     """The filter bar. It is plain data because a form takes 15 ms to draw 115 options."""
     regions = [region.name for region in Regions().around(clinics)]
     choices: dict[str, tuple[Any, Any, dict[str, str]]] = {
-        "region": (_("Region"), _("All regions"), {region: region for region in regions}),
-        "clinic": (_("Clinic"), _("All clinics"), {clinic.code: clinic.name for clinic in clinics}),
+        "region": (_("Region"), _("All"), {region: region for region in regions}),
+        "clinic": (_("Clinic"), _("All"), {clinic.code: clinic.name for clinic in clinics}),
     }
     if locality := query.get("locality"):  # It is chosen from a clinic's table.
         name = _("Not recorded") if locality == UNKNOWN else locality

@@ -87,8 +87,8 @@ def test_every_count_opens_that_many_patients(client, name):
         assert f"{selection.screenings().count():,}" == text, url
     url, text = Random(1).choice(counts)
     page = client.get(url)
-    assert page.context["total"] == text
-    assert links(page.text, "/export/?")[0][0].partition("?")[2] == url.partition("?")[2]
+    assert f"{page.context['page'].paginator.count:,}" == text
+    assert url.endswith("&" + links(page.text, "/export/?")[0][0].partition("?")[2])
     assert AuditEvent.objects.filter(action=Action.LIST).count() == len(page.context["rows"])
 
 
@@ -99,7 +99,7 @@ def test_a_clinic_sees_nothing_of_another(client):
         text = client.get(url).text
         assert other.name not in text and other.code not in text
         assert client.get(url, {"clinic": other.code}).status_code == 404
-    assert [row["Clinic"] for row in table(client, "clinics", "cases")] == [own.name]
+    assert [row["Clinic"] for row in table(client, "clinics", "tiers")] == [own.name]
 
 
 def test_the_number_of_queries_does_not_grow_with_the_clinics(client):
@@ -109,7 +109,7 @@ def test_the_number_of_queries_does_not_grow_with_the_clinics(client):
         return len(made)
 
     signed_in(client).get("/dashboard/clinics/")
-    assert queries() == queries(clinic="D001")
+    assert queries() == queries(clinic=["D001", "D002"])
 
 
 def test_every_value_of_every_dimension_has_a_label():

@@ -93,9 +93,16 @@ def test_the_comparators_are_ranked_on_the_same_patients(client):
 
 @pytest.mark.parametrize("source", ["study", "local"])
 def test_the_planner_scales_the_papers_counts(client, source):
-    asked = {"people": 19676, "slots": 6548, "screening_cost": 1, "gastroscopy_cost": 10}
+    asked = {
+        "people": 19676,
+        "slots": 128,
+        "others": 2,
+        "screening_cost": 1,
+        "gastroscopy_cost": 10,
+    }
     rows = keyed(table(signed_in(client), "capacity", "plans", source=source, **asked))
     _, needed, fits, found, missed, cost, each = rows["12.0"].values()
-    assert (float(needed), float(found), float(missed), fits) == (6548, 378, 156, "Yes")
+    assert float(needed) == approx(6548 / 52 + 2)
+    assert (float(found), float(missed), fits) == (378, 156, "Yes")
     assert (float(cost), float(each)) == approx((85156, 85156 / 378))
     assert rows["11.0"]["Fits your slots"] == "No"

@@ -18,8 +18,8 @@ TYPED = {"on": "2026-04-10", "seen": "normal_or_non_atrophic", "biopsies": "none
 
 def figures(client, **query):
     """Each row's volume, then each share's numerator and denominator."""
-    sections = client.get(reverse("endoscopy_quality"), query).context["sections"]
-    rows = sections[0][2].panels[0].rows if sections else []
+    content = client.get(reverse("endoscopy_quality"), query).context["content"]
+    rows = content.panels[0].rows if content else []
     return {
         who.text: [volume.number, *(tuple(part.number for part in each.parts) for each in shares)]
         for who, volume, *shares in rows
@@ -59,7 +59,7 @@ def test_a_unit_sees_the_gastroscopies_that_it_did_whoever_referred_them(
         "Dr Wu": [20, (15, 20), (19, 20), (10, 20), (2, 19), (1, 20)],
     }
     assert reverse("endoscopy_quality") in unit.get(reverse("dashboard")).text
-    few, many = unit.get(reverse("endoscopy_quality")).context["sections"][0][2].panels[0].rows
+    few, many = unit.get(reverse("endoscopy_quality")).context["content"].panels[0].rows
     assert (few[2].text, few[2].interval) == ("–", None)
     # Wilson's interval for 15 of 20.
     interval = many[2].interval

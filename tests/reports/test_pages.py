@@ -86,7 +86,7 @@ def test_a_screening_entered_in_error_leaves_figures_and_lists(sign_in, clinic):
         == report(client, to="2026-03-31", **{"from": "2026-03-30"})["screenings"]
         == 1
     )
-    assert [row["code"] for row in client.get("/dashboard/patients/").context["rows"]] == ["kept"]
+    assert [row.code for row in client.get("/dashboard/patients/").context["rows"]] == ["kept"]
     assert counts_are_right()
 
 
@@ -117,14 +117,14 @@ def test_a_clinics_name_stays_text(sign_in, clinic):
     screen(clinic, REFERRED | NORMAL)
     client = sign_in("clinician")
     text = page_text(client, "clinics")
-    assert "<b>" not in text and "&amp;lt;b&amp;gt;" in text
+    assert "<b>x" not in text + page_text(client, "overview") and "&lt;b&gt;x" in text
     assert table(client, "clinics", "cases")[0]["Clinic"] == "'=1+1<b>x</b>"
 
 
 @pytest.mark.parametrize("query", ["from=2026-02-30", "sex=other", "from=2026-02-02&to=2026-02-01"])
 def test_a_bad_filter_is_explained(sign_in, query):
     client = sign_in("clinician")
-    for url in ("", "patients/", "report.json", "overview/tiers.csv"):
+    for url in ("", "patients/", "report/", "report.json", "overview/tiers.csv"):
         response = client.get(f"/dashboard/{url}?{query}")
         assert response.status_code == 400 and "Check the filters" in response.text
 

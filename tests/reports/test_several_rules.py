@@ -71,5 +71,5 @@ def test_every_page_opens_and_every_count_lists_its_own_patients(reader, clinic)
             assert "Observed / expected" not in page
             assert "Study: derivation" not in page
     for url, count in (each for each in counted if re.search("=li_|=abc_|rule=", each[0])):
-        assert reader.get(url).context["total"] == count, url
+        assert reader.get(url).context["page"].paginator.count == int(count), url
     assert reader.get("/dashboard/report/", {"clinic": clinic}).status_code == 200

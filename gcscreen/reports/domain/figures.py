@@ -73,7 +73,7 @@ AGAINST_TARGET = Indicator(
       "rata). Only clinics and years that have a target count."),
     "percent")
 BEHIND = Indicator(
-    _("Falling behind"),
+    _("Clinics falling behind"),
     _filled(gettext_noop("Clinics that are below %(behind)s of their target, pro rata.")))
 COVERAGE = Indicator(
     _("Coverage"),
@@ -126,7 +126,7 @@ WITHOUT_APPOINTMENT = Indicator(
     _("Without an appointment"), _("Referred and not scoped, and still to book or rebook."),
     of=who.WITHOUT_APPOINTMENT)
 AWAITING_TREATMENT = Indicator(
-    _("Awaiting treatment"), _("Cancer or neoplasia that needs treatment, with none recorded."),
+    _("Treatment outstanding"), _("Cancer or neoplasia that needs treatment, with none recorded."),
     of=who.AWAITING_TREATMENT)
 
 # What was found.

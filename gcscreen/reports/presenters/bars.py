@@ -10,7 +10,7 @@ from gcscreen.reports.domain.figures import LEAST_FOR_A_RATE
 from gcscreen.reports.presenters.values import Value
 
 # A narrower part of a bar has no room for its number.
-_LEAST_LABELLED = 0.09
+_LEAST_LABELLED = 0.13
 
 
 def with_bar(value: Value, longest: float, tone: str = "plain") -> Value:
@@ -40,7 +40,7 @@ def stacked(counts: Mapping[str, Value], labels: Mapping[str, str], name: str = 
     label = f'<small aria-hidden="true">{escape(name)}</small>' if name else ""
     picture = f'<svg aria-hidden="true">{"".join(parts)}</svg>'
     spoken = f'<span class="visually-hidden">{escape(text)}</span>'
-    return Value(text, drawing=f'<span class="tier-bar">{label}{picture}{spoken}</span>')
+    return Value(text, drawing=f'<span class="tier-bar">{picture}{label}{spoken}</span>')
 
 
 def _linked(url: str, shapes: str, tone: str) -> str:

@@ -89,6 +89,8 @@ class Panel:
     note: str = ""
     chart: Chart | None = None
     is_wide: bool = False
+    # It stands beside two others.
+    is_tall: bool = False
     # Where there is a chart it says enough, so the table waits until it is asked for.
     is_folded: bool = False
     # The chart and the table share the width.
@@ -181,14 +183,14 @@ class Content(NamedTuple):
     form: Any = None
     # The planner's, in sentences.
     answer: Sequence[str] = ()
-    # The first screen's table, and what needs attention beside it.
-    lead: Panel | None = None
+    # The first screen's panels, and what needs attention beside them.
+    first: Sequence[Panel] = ()
     attention: Sequence[Notice] = ()
     # Tables that only download. They are made when they are asked for.
     downloads: Callable[[], Sequence[Panel]] = tuple
 
     def tables(self) -> Iterator[Panel]:
-        yield from filter(None, (self.lead, *self.panels))
+        yield from (*self.first, *self.panels)
         yield from self.downloads()
 
     def has_charts(self) -> bool:
@@ -197,5 +199,5 @@ class Content(NamedTuple):
     def indicators(self) -> Iterator[Indicator]:
         for each in self.tiles:
             yield from (each.indicator, *each.related)
-        for panel in filter(None, (self.lead, *self.panels)):
+        for panel in (*self.first, *self.panels):
             yield from panel.indicators()

@@ -32,11 +32,10 @@ class Page(NamedTuple):
 # fmt: off
 PAGES = {
     "overview": Page(
-        "dashboard", _("Overview"),
-        _("From screening to treatment, and where people are lost."), overview.content),
+        "dashboard", _("Overview"), "", overview.content),
     "clinics": Page(
         "dashboard_clinics", _("Clinics"),
-        _("Choose a heading to sort, a name to look closer, or a number to see its people."),
+        _("A heading sorts the table. A number opens its people."),
         clinics.content),
     "cases": Page(
         "dashboard_cases", _("Detected cases"),

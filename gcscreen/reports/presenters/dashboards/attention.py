@@ -10,6 +10,7 @@ from gcscreen.reports.domain import figures, who
 from gcscreen.reports.presenters.panels import Notice
 from gcscreen.reports.presenters.sheet import Sheet
 from gcscreen.screening.queries import tubes
+from gcscreen.screening.queries.selection import UNKNOWN
 
 
 def items(sheet: Sheet) -> list[Notice]:
@@ -31,15 +32,15 @@ def _patients(sheet: Sheet) -> Iterator[Notice]:
 
 
 def _tubes(sheet: Sheet) -> Iterator[Notice]:
-    """Their list knows no locality."""
-    selection = sheet.census.selection
-    if selection.locality:
+    locality = sheet.census.selection.locality
+    if locality == UNKNOWN:  # Their list cannot be narrowed to these.
         return
-    count = tubes.overdue([clinic.pk for clinic in sheet.clinics], sheet.census.today).count()
+    overdue = tubes.overdue([clinic.pk for clinic in sheet.clinics], sheet.census.today)
+    count = (overdue.filter(screening__locality=locality) if locality else overdue).count()
     if count:
         is_all = sheet.clinics == sheet.actor.clinics(Can.VIEW)
         codes = [] if is_all else [clinic.code for clinic in sheet.clinics]
-        url = reverse("tubes", query={"overdue": 1, "clinic": codes})
+        url = reverse("tubes", query={"overdue": 1, "clinic": codes, "locality": locality or []})
         sentence = _("The blood was drawn over %(days)d days ago, with no result yet.")
         days = {"days": tubes.DAYS_TO_RESULT}
         yield Notice(figures.OVERDUE_TUBES, sheet.counted(count, url), sentence % days)

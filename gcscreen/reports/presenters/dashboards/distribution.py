@@ -64,6 +64,7 @@ def _tiers(sheet: Sheet, rule: Rule) -> Panel:
             ),
         ],
         _("Shares are of the %(count)s screenings with a tier.") % {"count": tiered.text},
+        is_wide=True,
     )
 
 
@@ -100,6 +101,7 @@ def _scores(sheet: Sheet, rule: PointsRule) -> Panel:
         )
         if any(share.number for share in shares)
         else None,
+        is_wide=sum(isinstance(each, PointsRule) for each in sheet.rules) == 1,
         is_folded=True,
     )
 

@@ -20,28 +20,26 @@ def tiles(sheet: Sheet) -> list[Tile]:
         figures.SCREENINGS: [Line(figures.AGAINST_TARGET, target)] if target else [],
         figures.CANCERS: [Line(figures.EARLY, sheet.value(figures.EARLY))],
         figures.NOT_SCOPED: [Line(figures.REFERRED, sheet.value(figures.REFERRED))],
-        sheet.uptake: [Line(figures.SCOPED, sheet.value(figures.SCOPED))],
+        sheet.uptake: [],
     }
     return [
         Tile(
             indicator,
-            _headline(sheet.value(indicator)),
+            sheet.value(indicator),
             lines=lines,
-            earlier=[Line(label, _earlier(other, indicator)) for label, other in others.items()],
+            earlier=[
+                Line(label, _earlier(other, indicator, len(others) == 1))
+                for label, other in others.items()
+            ],
         )
         for indicator, lines in beside.items()
     ]
 
 
-def _headline(value: Value) -> Value:
-    """A rate's counts are in other tiles, unless they are all there is to show."""
-    return value if value.reason else value._replace(parts=None)
-
-
-def _earlier(sheet: Sheet, indicator: figures.Indicator) -> Value:
-    value = _headline(sheet.value(indicator))
-    if indicator is figures.CANCERS and value.number:
-        early = _("%(count)s early") % {"count": sheet.value(figures.EARLY).text}
+def _earlier(sheet: Sheet, indicator: figures.Indicator, has_room: bool) -> Value:
+    value = sheet.value(indicator)
+    if has_room and indicator is figures.CANCERS and value.number:
+        early = _("(%(count)s early)") % {"count": sheet.value(figures.EARLY).text}
         return value._replace(remark=early)
     return value
 

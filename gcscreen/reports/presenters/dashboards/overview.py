@@ -1,5 +1,7 @@
 """The first screen says who was screened, who was found and who is being lost."""
 
+from dataclasses import replace
+
 from django.utils.translation import gettext as _
 
 from gcscreen.reports.domain import figures, who
@@ -17,28 +19,35 @@ from gcscreen.reports.presenters.sheet import Sheet
 from gcscreen.reports.presenters.values import Value
 from gcscreen.reports.queries.places import ROWS_ON_A_SCREEN
 
+_FEW_ROWS = 4
+
 
 def content(sheet: Sheet) -> Content:
     first_screen = summary(sheet)
     if not sheet.census.count(who.SCREENED):
         return first_screen
+    funnel, losses = pathway.funnel(sheet), pathway.losses(sheet)
+    # A short table by place leaves room for the funnel on the first screen.
+    has_room = len(first_screen.first[0].rows) <= _FEW_ROWS
     return first_screen._replace(
+        first=[*first_screen.first, funnel] if has_room else first_screen.first,
         panels=[
-            pathway.funnel(sheet),
-            pathway.losses(sheet),
-            timing.trend(sheet),
+            *([losses] if has_room else [funnel, replace(losses, is_tall=True)]),
             pathway.recommendations(sheet),
+            timing.trend(sheet),
             *distribution.panels(sheet),
             timing.gastroscopy_waits(sheet),
             timing.pathology_waits(sheet),
             *h_pylori.panels(sheet),
-        ]
+        ],
     )
 
 
 def summary(sheet: Sheet, most_rows: int = ROWS_ON_A_SCREEN) -> Content:
     return Content(
-        headlines.tiles(sheet), lead=_by_place(sheet, most_rows), attention=attention.items(sheet)
+        headlines.tiles(sheet),
+        first=[_by_place(sheet, most_rows)],
+        attention=attention.items(sheet),
     )
 
 

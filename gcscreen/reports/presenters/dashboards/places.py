@@ -73,4 +73,5 @@ def _bars(sheet: Sheet, rows: Breakdown, rule: Rule) -> list[Value]:
 
 
 def colour_key(sheet: Sheet) -> dict[str, str]:
-    return {tier: str(options.ANY_TIER[tier]) for rule in sheet.rules for tier in rule.tiers}
+    """An ABC group goes by its letter."""
+    return {tier: str(options.TIERS.get(tier, tier)) for rule in sheet.rules for tier in rule.tiers}

@@ -114,7 +114,11 @@ def _waits(
     ]
     bands = list(words.values())
     series = zip(groups, columns, charts.SERIES, strict=False)
-    traces = [charts.bars(label, bands, shares, colour) for label, shares, colour in series]
+    traces = [
+        charts.bars(label, bands, shares, colour)
+        for label, shares, colour in series
+        if any(share.number for share in shares)
+    ]
     timed = sheet.count(known(dimension))
     return Panel(
         dimension,

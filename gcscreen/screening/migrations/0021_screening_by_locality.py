@@ -7,7 +7,7 @@ class Migration(migrations.Migration):
     dependencies = [
         ("clinics", "0006_targets_and_features"),
         ("patients", "0005_register"),
-        ("screening", "0019_urgent_indexes"),
+        ("screening", "0020_queue_code"),
     ]
 
     operations = [

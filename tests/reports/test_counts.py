@@ -109,7 +109,7 @@ def test_the_number_of_queries_does_not_grow_with_the_clinics(client):
         return len(made)
 
     signed_in(client).get("/dashboard/clinics/")
-    assert queries() == queries(clinic=["D001", "D002"])
+    assert queries(clinic=["D001", "D002", "D003", "D004"]) == queries(clinic=["D001", "D002"])
 
 
 def test_every_value_of_every_dimension_has_a_label():

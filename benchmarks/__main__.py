@@ -1,8 +1,6 @@
-"""Every page, command and API call at three sizes, then the peers: python -m benchmarks"""
+"""Every page, command and API call at three sizes: python -m benchmarks"""
 
 import argparse
-import json
-import os
 import shutil
 import subprocess
 import sys
@@ -41,7 +39,6 @@ def main() -> None:
             _print_table(f"Commands, {unit}", options.sizes, columns)
         print(_module("dashboards", sites[-1]))
         print(_module("statistics", scratch))
-        print("50,000 rows beside the peer:", json.dumps(files.run(), indent=2))
 
 
 def _site(folder: Path, size: int) -> Path:
@@ -83,13 +80,12 @@ def _commands(site: Path, size: int) -> dict[str, Figures]:
     }
     restore = [*MANAGE, "restore", site / "backup"]
     commands["restore"] = files.timed(restore, site / "restored", size)
-    return commands | files.run(size, with_peer=False)
+    return commands | files.run(size)
 
 
 def _module(name: str, site: Path) -> str:
-    environment = os.environ | {"GCSCREEN_DATA_DIR": str(site), "DATABASE_URL": ""}
     command = [sys.executable, "-m", f"benchmarks.{name}"]
-    return subprocess.check_output(command, cwd=files.ROOT, env=environment, text=True)
+    return subprocess.check_output(command, cwd=files.ROOT, env=files.environment(site), text=True)
 
 
 def _print_table(title: str, sizes: list[int], columns: list[Figures]) -> None:

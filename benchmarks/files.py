@@ -1,4 +1,4 @@
-"""Files in and out, each as a whole process, beside django-import-export's bulk mode.
+"""Files in and out, each as a whole process.
 
 python -m benchmarks.files [ROWS]
 """
@@ -6,31 +6,31 @@ python -m benchmarks.files [ROWS]
 import csv
 import json
 import os
+import random
 import subprocess
 import sys
 import tempfile
 import time
+from datetime import date, timedelta
 from itertools import cycle, islice
 from pathlib import Path
+
+from stdnum.cn import ric
 
 ROOT = Path(__file__).resolve().parent.parent
 COHORT = ROOT / "tests" / "data" / "derivation_cohort.csv"
 EVALUATED = ("--outcome", "finding", "--positive", "gastric_cancer", "--score", "g17")
-PEERS = {
-    "django-import-export, bulk": {"use_bulk": True},
-    "django-import-export, bulk and tuned": {
-        "use_bulk": True,
-        "skip_diff": True,
-        "force_init_instance": True,
-    },
-}
+_FAMILY_NAMES = "王李张刘陈杨黄赵吴周徐孙马朱胡郭何高林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘于蒋蔡"
+_GIVEN_NAMES = (
+    "伟芳娜秀英敏静丽强磊军洋勇艳杰娟涛明超兰霞平刚桂华建国文玉萍红梅志春海金凤珍云荣德永成"
+)
 
 
-def run(rows: int = 50_000, with_peer: bool = True) -> dict[str, dict[str, float]]:
+def run(rows: int = 50_000) -> dict[str, dict[str, float]]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         source, export = folder / "in.csv", folder / "out.csv"
-        _write_cohort(source, rows)
+        write_cohort(source, rows)
         site = [sys.executable, ROOT / "manage.py"]
         timed([*site, "migrate"], folder, rows)
         commands = {
@@ -41,25 +41,51 @@ def run(rows: int = 50_000, with_peer: bool = True) -> dict[str, dict[str, float
             "evaluate": [*site, "evaluate", source, *EVALUATED],
             "fit_points": [*site, "fit_points", source],
         }
-        if with_peer:
-            peer = [sys.executable, "-m", "benchmarks.files", "--peer", source]
-            commands |= {name: [*peer, name] for name in PEERS}
         return {name: timed(command, folder, rows) for name, command in commands.items()}
 
 
-def _write_cohort(path: Path, rows: int) -> None:
-    with COHORT.open(newline="") as cohort, path.open("w", newline="") as file:
-        header, *people = csv.reader(cohort)
-        writer = csv.writer(file)
-        writer.writerow(header)
-        for number, (clinic, _id, *rest) in enumerate(islice(cycle(people), rows)):
-            writer.writerow([clinic, f"{number:07}", *rest])
+def write_cohort(path: Path, rows: int, named: bool = False) -> None:
+    """The study's people again and again, each time with other dates and two-decimal results."""
+    draw = random.Random(0)
+    with COHORT.open(newline="") as cohort:
+        people = list(csv.DictReader(cohort))
+    with path.open("w", encoding="utf-8", newline="") as file:
+        details = ["name", "national_id", "phone"] if named else []
+        writer = csv.DictWriter(file, [*people[0], *details], lineterminator="\n")
+        writer.writeheader()
+        for number, person in enumerate(islice(cycle(people), rows)):
+            row, later = person | {"patient_id": f"{number:07}"}, timedelta(draw.randrange(1000))
+            for name in ("birth_date", "screening_date", "gastroscopy_date"):
+                row[name] = str(date.fromisoformat(row[name]) + later)
+            for name in ("pg1", "pg2", "g17", "hp_igg"):
+                row[name] = f"{max(float(row[name]) * draw.uniform(0.9, 1.1), 0.01):.2f}"
+            writer.writerow(row | _details(draw, row) if named else row)
+
+
+def _details(draw: random.Random, row: dict[str, str]) -> dict[str, str]:
+    serial = 2 * draw.randrange(500) + (row["sex"] == "male")
+    digits = f"37{draw.randrange(10_000):04}{row['birth_date'].replace('-', '')}{serial:03}"
+    return {
+        "name": draw.choice(_FAMILY_NAMES) + "".join(draw.choices(_GIVEN_NAMES, k=2)),
+        "national_id": digits + ric.calc_check_digit(f"{digits}0"),
+        "phone": f"13{draw.randrange(10**9):09}",
+    }
+
+
+def environment(folder: Path) -> dict[str, str]:
+    # Unbuffered output would slow a program that writes a row at a time.
+    return os.environ | {
+        "GCSCREEN_DATA_DIR": str(folder),
+        "DATABASE_URL": "",
+        "PYTHONUNBUFFERED": "",
+    }
 
 
 def timed(command: list[str | Path], folder: Path, rows: int) -> dict[str, float]:
-    environment = os.environ | {"GCSCREEN_DATA_DIR": str(folder), "DATABASE_URL": ""}
     started = time.perf_counter()
-    process = subprocess.Popen(command, cwd=ROOT, env=environment, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        command, cwd=ROOT, env=environment(folder), stdout=subprocess.DEVNULL
+    )
     _pid, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - started
     if status:
@@ -72,37 +98,5 @@ def timed(command: list[str | Path], folder: Path, rows: int) -> dict[str, float
     }
 
 
-def _peer(source: Path, name: str) -> None:
-    """Into one flat table, with no scoring, matching or audit."""
-    import django
-    from django.conf import settings
-
-    database = {"ENGINE": "django.db.backends.sqlite3", "NAME": source.with_name(name)}
-    settings.configure(DATABASES={"default": database}, INSTALLED_APPS=["import_export"])
-    django.setup()
-    import tablib
-    from django.db import connection, models
-    from import_export.resources import modelresource_factory
-
-    def column(name: str) -> models.Field:
-        if name.endswith("_date"):
-            return models.DateField(null=True)
-        is_result = name in ("pg1", "pg2", "g17", "hp_igg")
-        return models.FloatField(null=True) if is_result else models.CharField(max_length=40)
-
-    data = tablib.Dataset().load(source.read_text(), "csv")
-    meta = type("Meta", (), {"app_label": "import_export"})
-    fields = {name: column(name) for name in data.headers}
-    flat = type("Flat", (models.Model,), {"__module__": __name__, "Meta": meta, **fields})
-    with connection.schema_editor() as editor:
-        editor.create_model(flat)
-    resource = modelresource_factory(flat, meta_options=PEERS[name])()
-    resource.import_data(data, raise_errors=True, use_transactions=True)
-    assert flat.objects.count() == len(data)  # type: ignore[attr-defined]
-
-
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["--peer"]:
-        _peer(Path(sys.argv[2]), sys.argv[3])
-    else:
-        print(json.dumps(run(*map(int, sys.argv[1:2])), indent=2))
+    print(json.dumps(run(*map(int, sys.argv[1:2])), indent=2))

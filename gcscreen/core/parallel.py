@@ -6,7 +6,7 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
@@ -34,7 +34,7 @@ def is_worth_sharing(rows: int) -> bool:
     return rows >= ROWS_WORTH_SHARING and PROCESSES > 1 and not connection.in_atomic_block
 
 
-def in_processes(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def in_processes(function: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result]:
     """Like `map`. Each process has its own connection to the database, and few results wait."""
     site = connection.settings_dict["NAME"], translation.get_language()
     pool = ProcessPoolExecutor(PROCESSES, multiprocessing.get_context("spawn"), _start_helper, site)

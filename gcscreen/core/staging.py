@@ -1,7 +1,9 @@
 """Rows held in temporary tables, which need no lock, until one short transaction publishes them."""
 
+import sqlite3
 from collections.abc import Iterable
 from itertools import compress
+from types import NoneType
 
 from django.db import connection
 from django.db.models import Model
@@ -9,18 +11,21 @@ from more_itertools import chunked
 
 from gcscreen.core.rows import Rows
 
-
-def staged_table(model: type[Model]) -> str:
-    return f"staged_{model._meta.db_table}"
+# Without an adapter, Python takes five times as long over each NULL as over a number.
+sqlite3.register_adapter(NoneType, {}.get)
 
 
 class Stage:
-    def __init__(self) -> None:
+    def __init__(self, name: str = "staged") -> None:
+        self._name = name
         self._tables: dict[str, Rows] = {}
         self._differing: dict[str, list[str]] = {}
 
+    def table(self, model: type[Model]) -> str:
+        return f"{self._name}_{model._meta.db_table}"
+
     def add(self, rows: Rows) -> None:
-        name = staged_table(rows.model)
+        name = self.table(rows.model)
         with connection.cursor() as cursor:
             if name not in self._tables:
                 cursor.execute(

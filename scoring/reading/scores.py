@@ -1,16 +1,15 @@
 """The columns that `score` writes for a row."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
-from scoring.fields import CARRIED, FIELDS, KIT, Values, names_in
+from scoring.fields import Values
 from scoring.records import inputs_of
+from scoring.remembered import Remembered
 from scoring.rules.assessment import assess
-from scoring.rules.comparators import LI
 from scoring.rules.facts import facts_of
-from scoring.rules.likeness import Likeness
 from scoring.rules.model import Facts, Model, Span
 from scoring.rules.rule import Rule
 from scoring.wording import CAUTIONS, detail_of
@@ -19,13 +18,6 @@ RESULT_COLUMNS = ("score_min", "score_max", "tier", "recommendation")
 _result = attrgetter(*RESULT_COLUMNS)
 # A person's group under a model, or what each of its terms adds.
 Standing = str | tuple[Span, ...]
-# No rule reads these. A new field tells people apart until it is named here, which is only slower.
-_NOT_SCORED = {*names_in("patient", "finding", "h_pylori")} - {"sex"} | {
-    "clinic", "screening_date", "consent", "specimen_id", "remark", "smoked_food", "barbecue_food",
-    "overnight_leftovers", "red_meat", "white_meat", "green_vegetables", "fresh_fruit", "height",
-    "weight", "alcohol_days_per_week", "alcohol_kind", "urea_antibody",
-}  # fmt: skip
-_REMEMBERED = 100_000
 
 
 class Scored(NamedTuple):
@@ -43,19 +35,15 @@ class Scorer:
         # People fall into few combinations of groups and points.
         self._columns_for = lru_cache(maxsize=16384)(self._work_out)
         self.columns = [*RESULT_COLUMNS, *self._compared(facts_of({}))]
-        scored = (FIELDS | KIT | CARRIED).keys() - _NOT_SCORED
-        self._key = Likeness(scored, [rule.model, LI, *models.values()]).key
-        self._known: dict[Hashable, Scored] = {}
+        self.remembered = Remembered(self.score_afresh, [rule.model, *models.values()])
 
     def score(self, record: Values) -> Scored:
-        """People whom no rule can tell apart are scored once. Raises Problem."""
+        """Raises Problem."""
         inputs = inputs_of(record)
-        if not (scored := self._known.get(key := self._key(inputs))):
-            if len(self._known) >= _REMEMBERED:
-                self._known.clear()
-            scored = self._known[key] = self.score_afresh(inputs)
-        elif "remark" in inputs:
-            scored = scored._replace(notes=self._notes(scored.cautions, inputs))
+        scored = self.remembered.of(inputs)
+        if "remark" in inputs:
+            # The notes quote it.
+            return scored._replace(notes=self._notes(scored.cautions, inputs))
         return scored
 
     def score_afresh(self, inputs: Values) -> Scored:

@@ -47,7 +47,7 @@ OUTSIDE_ENTRY_CRITERIA = {
 }
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Assessment:
     recommendation: str
     tier: str

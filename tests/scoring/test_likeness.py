@@ -11,6 +11,7 @@ from scoring.kinds import Choice, Day, Number, Result
 from scoring.problems import Problem
 from scoring.reading.scores import Scorer
 from scoring.records import inputs_of
+from scoring.remembered import results_afresh, results_of
 from scoring.rules import assessment, blood, cai, comparators, facts, miki
 from scoring.rules.comparators import COMPARATORS
 from scoring.rules.model import Bands, Levels, Model, Slope
@@ -74,7 +75,9 @@ def check(scorer, records):
             quick = scorer.score(record)
         except Problem:
             continue
-        assert quick == scorer.score_afresh(inputs_of(record)), record
+        inputs = inputs_of(record)
+        assert quick == scorer.score_afresh(inputs), record
+        assert results_of(scorer.rule, inputs) == results_afresh(scorer.rule, inputs), record
         scored += 1
     return scored
 
@@ -95,7 +98,7 @@ def test_each_value_of_each_field(rule):
     for titre, cut_off in product(NEAR, ANSWERS["hp_cut_off"]):
         records.append(LOW_RISK | {"hp_igg_other": titre, "hp_cut_off": cut_off})
     scorer = Scorer(RULES[rule], COMPARATORS)
-    assert check(scorer, records) > 5 * len(scorer._known)
+    assert check(scorer, records) > 5 * len(scorer.remembered.known)
 
 
 @pytest.mark.parametrize("rule", RULES)

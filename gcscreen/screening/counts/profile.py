@@ -60,7 +60,8 @@ def counted(
     elif outcome == "cancer" and (is_interval or not holds_cancer):
         outcome = "known_cancer"
     cancer = state.cancer if holds_cancer else {}
-    ranks = {name: _rank(model.result(screening.facts)) for name, model in RANKED.items()}
+    results = screening.results
+    ranks = {name: _rank(results.compared[name]) for name in RANKED}
     values = (
         inputs.get("sex", ""),
         _age_band(inputs["age"]),
@@ -83,7 +84,7 @@ def counted(
         *_waits(state, referred_on),
         "whole" if rule.is_whole_panel(inputs) else "part" if blood.has_blood(inputs) else "none",
         FLAG["safety_not_asked" not in assessment.cautions],
-        str(screening.facts["hp_status"] or ""),
+        str(results.hp_status or ""),
         "all" if all(ranks.values()) else "routine" if all(map(ranks.get, ROUTINE)) else "",
         *[_marker_band(name, inputs.get(name)) for name in MARKER_LIMITS],
         *ranks.values(),
@@ -138,5 +139,6 @@ def _marker_band(name: str, value: str | None) -> str:
     return str(bisect_left(MARKER_LIMITS[name], float(value.lstrip("<>=")))) if value else ""
 
 
+@lru_cache(maxsize=1024)
 def _rank(result: tuple[float, float] | None) -> str:
     return figure(result[0]) if result and result[0] == result[1] else ""

@@ -14,7 +14,8 @@ from gcscreen.screening.domain.entries.moves import Joined
 from gcscreen.screening.domain.entries.person import Consent, Erasure, FurtherId, Merge
 from gcscreen.screening.domain.tubes import tubes_of
 from scoring.fields import FIELDS, Values
-from scoring.rules.assessment import Assessment, assess
+from scoring.remembered import Results, results_of
+from scoring.rules.assessment import Assessment
 from scoring.rules.facts import facts_of
 from scoring.rules.model import Facts
 from scoring.rules.registry import VERSIONS
@@ -72,8 +73,11 @@ class Entries(list[Entry]):
 
     def in_force(self) -> list[Entry]:
         """Those that nobody has retracted."""
-        retracted = {each.content.entry for each in self if type(each.content) is Retraction}
-        return [each for each in self if each.id not in retracted] if retracted else self
+        for entry in self:
+            if type(entry.content) is Retraction:
+                gone = {each.content.entry for each in self if type(each.content) is Retraction}
+                return [each for each in self if each.id not in gone]
+        return self
 
     def of_kind(self, kind: type[C]) -> list[C]:
         return [each.content for each in self.in_force() if isinstance(each.content, kind)]
@@ -87,7 +91,7 @@ class ScreeningRecord:
     """One screening and all that followed from it."""
 
     __slots__ = (
-        "_facts",
+        "_results",
         "assessment",
         "date",
         "entries",
@@ -109,13 +113,18 @@ class ScreeningRecord:
         self.stored_exams: tuple[tuple[int, date, int], ...] = ()  # Likewise: unit, date and marks.
         self.entries = Entries()
         self.inputs = {}
-        self._facts: Facts | None = None
+        self._results: Results | None = None
 
     @property
     def facts(self) -> Facts:
-        if self._facts is None:
-            self._facts = facts_of(self.inputs)
-        return self._facts
+        return facts_of(self.inputs)
+
+    @property
+    def results(self) -> Results:
+        """What today's code makes of its inputs. The stored `assessment` is the one that counts."""
+        if self._results is None:
+            self._results = results_of(self.rule, self.inputs)
+        return self._results
 
     @property
     def rule(self) -> Rule:
@@ -139,15 +148,14 @@ class ScreeningRecord:
 
     def assess(self, inputs: Values, origin: Origin, rule: Rule | None = None) -> None:
         """Score these inputs, by default with the rule that scored the last ones."""
-        rule = rule or self.rule
-        self.inputs, self._facts = inputs, None
+        self._results = results_of(rule or self.rule, inputs)
+        self.inputs, self.assessment = inputs, self._results.assessment
         self.date = date.fromisoformat(inputs["screening_date"])
-        self.assessment = assess(rule, inputs, self.facts)
         self.entries.add(Assessed(inputs=inputs, result=self.assessment), origin)
 
     def take(self, assessed: Assessed) -> None:
         """Go back to an assessment that its entries hold."""
-        self.inputs, self.assessment, self._facts = assessed.inputs, assessed.result, None
+        self.inputs, self.assessment, self._results = assessed.inputs, assessed.result, None
 
 
 @dataclass(slots=True, eq=False)

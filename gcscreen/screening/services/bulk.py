@@ -1,25 +1,28 @@
 """A large import: worked out with no lock held, then stored whole in one short transaction."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from itertools import chain, compress, count
 
 from django.db import IntegrityError, connection, transaction
-from django.db.models import Max
+from django.db.models import F, Max
+from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
 from gcscreen.clinics.access import Actor
 from gcscreen.clinics.models import Clinic
 from gcscreen.core.derived import require_current
 from gcscreen.core.locks import exclusively
-from gcscreen.core.parallel import rare_collection
-from gcscreen.core.rows import put
-from gcscreen.core.staging import Stage, staged_table
+from gcscreen.core.parallel import in_processes, is_worth_sharing, rare_collection
+from gcscreen.core.rows import put, reserve_ids
+from gcscreen.core.staging import Stage
 from gcscreen.patients.models import Patient
 from gcscreen.screening.counts import tally
 from gcscreen.screening.models import Screening, Tally, WaitingRow
 from gcscreen.screening.services import waiting
 from gcscreen.screening.services.changes import Change, Outcome, Statement
+from gcscreen.screening.services.chunks import Chunk, Planned, work_out
 from gcscreen.screening.services.identity import persons
 from gcscreen.screening.services.plan import as_received, plan
 from gcscreen.screening.services.spool import Spool
@@ -37,33 +40,53 @@ def staged(
     progress: Progress = lambda *_: None,
 ) -> Iterator["Staged"]:
     """Work the changes out, outside any transaction. Leaving without `publish` stores nothing."""
-    with rare_collection(), closing(Spool(changes)) as spool, closing(Stage()) as stage:
-        yield Staged(actor, import_id, spool, stage, progress)
+    with (
+        rare_collection(),
+        closing(Spool(changes)) as spool,
+        closing(Staged(actor, import_id, spool)) as work,
+    ):
+        work.stage(progress)
+        yield work
 
 
 class Staged:
-    def __init__(
-        self, actor: Actor, import_id: int | None, spool: Spool, stage: Stage, progress: Progress
-    ) -> None:
-        self._actor, self._import_id, self._spool, self._stage = actor, import_id, spool, stage
+    def __init__(self, actor: Actor, import_id: int | None, spool: Spool) -> None:
+        self._actor, self._import_id, self._spool = actor, import_id, spool
+        self._stage, self._repeated = Stage(), Stage("repeated")
         self._spans = spool.spans()
         self._outcomes: list[list[Outcome]] = []
         self._movements = tally.Movements()
         self._saved = persons.Saved()
         self._clinic_ids: set[int] = set()
         self._last_patient_id = Patient.objects.aggregate(last=Max("id"))["last"] or 0
+
+    def stage(self, progress: Progress) -> None:
         done = 0
-        for span in self._spans:
-            changes = spool.read(span)
-            results, writes = plan(actor, changes, import_id, lock=False)
-            self._outcomes.append([result.outcome() for result in results])
-            self._clinic_ids.update(change.clinic_id for change in changes)
-            self._movements.extend(writes.movements)
-            self._saved.extend(writes.saved)
-            for rows in writes.tables:
-                stage.add(rows)
-            done += len(results)
-            progress(done, spool.size)
+        with closing(self._planned()) as chunks:
+            for outcomes, writes, repeated, clinic_ids in chunks:
+                self._outcomes.append(outcomes)
+                self._clinic_ids |= clinic_ids
+                self._movements.extend(writes.movements)
+                self._saved.extend(writes.saved)
+                self._repeated.add(repeated)
+                for rows in writes.tables:
+                    self._stage.add(rows)
+                done += len(outcomes)
+                progress(done, self._spool.size)
+
+    def close(self) -> None:
+        self._stage.close()
+        self._repeated.close()
+
+    def _planned(self) -> Generator[Planned]:
+        spool, work = self._spool, partial(work_out, self._actor, self._import_id)
+        if not is_worth_sharing(spool.size):
+            return (work(Chunk(spool.encoded(span))) for span in self._spans)
+        chunks = (
+            Chunk(spool.encoded(span), reserve_ids(Patient, spool.strangers(span)))
+            for span in self._spans
+        )
+        return in_processes(work, chunks)
 
     @property
     def outcomes(self) -> Iterator[Outcome]:
@@ -76,7 +99,7 @@ class Staged:
             return []
         with connection.cursor() as cursor:
             listed = ", ".join(columns)
-            cursor.execute(f"SELECT {listed} FROM {staged_table(Patient)} WHERE revision = 1")
+            cursor.execute(f"SELECT {listed} FROM {self._stage.table(Patient)} WHERE revision = 1")
             return cursor.fetchall()
 
     @contextmanager
@@ -88,6 +111,7 @@ class Staged:
         # One import at a time, or two that share patients would each wait for the other.
         with exclusively("publish"), transaction.atomic():
             stale = self._publish_all_but_stale()
+            self._count_repeats()
             put(counts)
             require_current()
             if stale:
@@ -113,28 +137,38 @@ class Staged:
                     raise
                 stale |= more
 
+    def _count_repeats(self) -> None:
+        """A repeat is a write too, so that an import that was staged before it is done again."""
+        if self._spans:
+            repeated = RawSQL(f"SELECT id FROM {self._repeated.table(Patient)}", ())
+            Patient.objects.filter(id__in=repeated).update(revision=F("revision") + 1)
+
     def _take_out_stale(self) -> Stale:
         """Unstage the patients whom someone has changed, registered or removed since."""
         if not self._spans:
             return {}
         patients = Patient._meta.db_table
-        staged, screenings = staged_table(Patient), staged_table(Screening)
+        staged, screenings = self._stage.table(Patient), self._stage.table(Screening)
+        repeated = self._repeated.table(Patient)
+        named = f"SELECT id FROM {staged} UNION ALL SELECT id FROM {repeated}"
         with connection.cursor() as cursor:
             if connection.features.has_select_for_update:
                 cursor.execute(
                     f"SELECT count(*) FROM (SELECT 1 FROM {patients}"
-                    f" WHERE id IN (SELECT id FROM {staged}) ORDER BY id FOR NO KEY UPDATE) locked"
+                    f" WHERE id IN ({named}) ORDER BY id FOR NO KEY UPDATE) locked"
                 )
             cursor.execute(
                 f"SELECT s.id FROM {staged} s LEFT JOIN {patients} p"
                 " ON p.code = s.code AND p.clinic_id = s.clinic_id"
                 " WHERE coalesce(p.revision, 0) <> s.revision - 1 OR p.id <> s.id"
+                f" UNION SELECT r.id FROM {repeated} r LEFT JOIN {patients} p ON p.id = r.id"
+                " WHERE coalesce(p.revision, 0) <> r.revision"
                 # Someone new to the file, whom another has registered under a different ID.
                 f" UNION SELECT s.id FROM {staged} s CROSS JOIN {patients} p"
                 " WHERE s.revision = 1 AND p.national_id = s.national_id"
                 " AND p.clinic_id = s.clinic_id AND p.id > %s"
                 # Two IDs in the file that lead to one patient.
-                f" UNION SELECT id FROM {staged} GROUP BY id HAVING count(*) > 1",
+                f" UNION SELECT id FROM ({named}) named GROUP BY id HAVING count(*) > 1",
                 [self._last_patient_id],
             )
             stale: Stale = {id: [] for (id,) in cursor.fetchall()}
@@ -143,6 +177,7 @@ class Staged:
                 for id, patient_id in cursor.fetchall():
                     stale.get(patient_id, []).append(id)
         self._stage.drop(Patient, stale)
+        self._repeated.drop(Patient, stale)
         return stale
 
     def _store_afresh(self, patient_ids: Collection[int]) -> None:

@@ -1,6 +1,6 @@
 """A batch of changes worked out in memory, ready to be written at once or staged."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -23,19 +23,27 @@ from scoring.problems import Problem
 
 
 def plan(
-    actor: Actor, changes: Sequence[Change], import_id: int | None, lock: bool
+    actor: Actor,
+    changes: Sequence[Change],
+    import_id: int | None,
+    lock: bool,
+    patient_ids: Iterable[int] = (),
 ) -> tuple[list[Result], store.Writes]:
+    """New patients take the `patient_ids`, if the caller has reserved some."""
     planner, now = planner_for(changes, lock), timezone.now()
     results = {}
     # Statements and entries are numbered together, so that their IDs give one order.
     for id, change in zip(reserve_ids(Entry, len(changes)), changes, strict=True):
         received = as_received(change, planner.clinics[change.clinic_id])
         statement = Statement(id, received, now, actor.user_id, import_id)
-        if refusal := _refusal(actor, change):
-            results[id] = Result(statement, "refused", problem=refusal)
+        if problem := refusal(actor, change):
+            results[id] = Result(statement, "refused", problem=problem)
         else:
             results[id] = planner.apply(statement, change.seen)
     planner.settle(results, results, after=max(results, default=0))
+    new = (each.patient for each in results.values() if each.screening and not each.patient_id)
+    for patient, id in zip(filter(None, new), patient_ids, strict=False):
+        patient.id = id
     return list(results.values()), writes_for(results.values(), actor.user_id)
 
 
@@ -66,17 +74,22 @@ def writes_for(results: Collection[Result], user_id: int | None) -> store.Writes
     return writes
 
 
-def _refusal(actor: Actor, change: Change) -> Problem | None:
-    clinic_id = change.clinic_id
-    if not actor.can(Can.ENTER_FINDINGS if change.entries else Can.ENTER_RESULTS, clinic_id):
-        return Problem(_("Your role at this clinic may not enter this."))
-    for action, fields in (
-        (Can.REGISTER, answers_in(change.values)),
-        (Can.REGISTER, HpTreatment.columns.keys()),
-        (Can.ENTER_FINDINGS, FINDINGS),
-    ):
-        if not actor.can(action, clinic_id) and (given := fields & change.values.keys()):
-            return Problem(_("Your role at this clinic may not enter this."), min(given))
+def refusal(actor: Actor, change: Change) -> Problem | None:
+    if (field := _not_allowed(actor, change)) is not None:
+        return Problem(_("Your role at this clinic may not enter this."), field)
     if change.values.get("name") == "":
         return Problem(_("A name can be corrected, but not left blank."), "name")
     return None
+
+
+def _not_allowed(actor: Actor, change: Change) -> str | None:
+    """A field that the actor may not enter. Blank stands for the whole change."""
+    clinic_id, values = change.clinic_id, change.values
+    if not actor.can(Can.ENTER_FINDINGS if change.entries else Can.ENTER_RESULTS, clinic_id):
+        return ""
+    given: Collection[str] = ()
+    if not actor.can(Can.REGISTER, clinic_id):
+        given = answers_in(values) or HpTreatment.columns.keys() & values
+    if not given and not actor.can(Can.ENTER_FINDINGS, clinic_id):
+        given = FINDINGS.intersection(values)
+    return min(given) if given else None

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from itertools import compress, repeat
+from itertools import compress
 
 import msgspec
 from more_itertools import chunked
@@ -10,11 +10,11 @@ from more_itertools import chunked
 from gcscreen.patients.models import Patient
 from gcscreen.screening.models import Screening
 from gcscreen.screening.services.changes import Change
-from gcscreen.screening.services.matching.patient_index import resident_id_in
+from gcscreen.screening.services.matching.patient_index import ids_in_use, resident_id_in
 from gcscreen.screening.services.storage.statements import decode_change
 
 CHUNK = 2000
-_EVERY = repeat(True)
+_IN_SPAN = "(clinic, code) BETWEEN (?, ?) AND (?, ?)"
 # The first and last (clinic ID, patient ID) of a chunk.
 Span = tuple[int, str, int, str]
 
@@ -47,13 +47,18 @@ class Spool:
                 first, size = None, 0
         return [*spans, (*first, *key)] if first else spans
 
-    def read(self, span: Span, only: Iterable[bool] = _EVERY) -> list[Change]:
+    def read(self, span: Span, only: Iterable[bool]) -> list[Change]:
+        return list(map(decode_change, compress(self.encoded(span), only)))
+
+    def encoded(self, span: Span) -> list[bytes]:
         """A chunk's changes, with each patient's in the order that they came."""
-        query = (
-            "SELECT change FROM spool WHERE (clinic, code) BETWEEN (?, ?) AND (?, ?)"
-            " ORDER BY clinic, code, rowid"
-        )
-        return [decode_change(blob) for (blob,) in compress(self._db.execute(query, span), only)]
+        query = f"SELECT change FROM spool WHERE {_IN_SPAN} ORDER BY clinic, code, rowid"
+        return [blob for (blob,) in self._db.execute(query, span)]
+
+    def strangers(self, span: Span) -> int:
+        """How many of a chunk's patients have an ID that their clinic does not know."""
+        keys = set(self._db.execute(f"SELECT clinic, code FROM spool WHERE {_IN_SPAN}", span))
+        return len(keys - ids_in_use(keys))
 
     def close(self) -> None:
         self._db.close()

@@ -33,8 +33,7 @@ def _submit(actor: Actor, changes: Sequence[Change], import_id: int | None) -> l
     writes.put()
     if import_id:
         waiting.add(waiting.rows_for(results))
-    patients = {each.patient for each in results if each.patient and each.patient.is_changed}
-    waiting.retry_for(patients, actor.user_id)
+    waiting.retry_for({each.patient for each in results if each.patient}, actor.user_id)
     return [result.outcome() for result in results]
 
 
@@ -54,6 +53,5 @@ def editing(
     with transaction.atomic():
         patients = store.load(patient_ids, lock=True)
         yield patients
-        changed = [patient for patient in patients if patient.is_changed]
-        store.save(changed, actor.user_id, action)
-        waiting.retry_for(changed, actor.user_id)
+        store.save([patient for patient in patients if patient.is_changed], actor.user_id, action)
+        waiting.retry_for(patients, actor.user_id)

@@ -107,7 +107,8 @@ def naming(patients: Collection[PatientRecord]) -> Q:
 
 
 def retry_for(patients: Collection[PatientRecord], user_id: int | None) -> None:
-    while patients:
+    """For those of these patients who have changed."""
+    while patients := [patient for patient in patients if patient.is_changed]:
         named = unsettled().filter(naming(patients)).values_list("id", "clinic_id", "hold")
         clinic_ids = {patient.clinic.pk for patient in patients}
         ids = [id for id, at, hold in named if at in clinic_ids or hold == Hold.NO_TUBE]
@@ -125,7 +126,7 @@ def retry_at(clinic_ids: Collection[int], user_id: int | None) -> None:
 
 
 def _retry(ids: list[int], user_id: int | None) -> set[PatientRecord]:
-    """Returns the patients who changed."""
+    """Returns the patients whom a row joined."""
     if not ids:
         return set()
     rows = unsettled().filter(id__in=ids).order_by("statement_id")
@@ -134,10 +135,9 @@ def _retry(ids: list[int], user_id: int | None) -> set[PatientRecord]:
     held = {row.statement_id: row for row in rows.select_for_update()}
     results = {id: as_result(row) for id, row in held.items()}
     joined = planner.settle(results, results, after=reserve_ids(Entry, 1)[0])
-    changed = {each.patient for each in joined if each.patient and each.patient.is_changed}
     writes_for(joined, user_id).put()
     revise(held.values(), results)
-    return changed
+    return {each.patient for each in joined if each.patient}
 
 
 def _find_clinics(rows: list[WaitingRow]) -> None:

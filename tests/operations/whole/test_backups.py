@@ -28,9 +28,8 @@ def contents(path):
         }
 
 
-def test_a_site_moves_to_postgresql_and_back_unchanged(postgresql_site, tmp_path):
-    before, after, clinic = tmp_path / "before", tmp_path / "after", Site(tmp_path / "clinic")
-    RELEASES[0].install(clinic)
+def test_a_site_moves_to_postgresql_and_back_unchanged(postgresql_site, upgraded, tmp_path):
+    before, after, clinic = tmp_path / "before", tmp_path / "after", upgraded(RELEASES[0])
     clinic.run("backup", before)
     with closing(sqlite3.connect(before)) as file, file:
         file.execute("UPDATE sqlite_sequence SET seq = 9000 WHERE name = 'patients_patient'")
@@ -78,8 +77,8 @@ def test_postgresql_gets_a_daily_backup(postgresql_site):
     assert len(contents(daily)["clinics_clinic"]) == 2
 
 
-def test_the_apps_and_codes_of_1_0_0_work_and_are_not_in_a_new_backup(tmp_path):
-    site, moved = Site(tmp_path / "site"), Site(tmp_path / "moved")
+def test_the_apps_and_codes_of_1_0_0_work_and_are_not_in_a_new_backup(blank_site, tmp_path):
+    site, moved = Site(tmp_path / "site"), blank_site
     Release("1.0.0").install(site)
     [(key,)] = site.rows("SELECT key FROM otp_totp_totpdevice")
     [(patients,)] = site.rows("SELECT count(*) FROM patients_patient")

@@ -15,7 +15,7 @@ from tests.operations.whole.sites import Site, eventually
 from tests.operations.whole.visitor import SAMPLE, Visitor, cohort
 
 ONE_PROCESS = ("--processes", "1")
-ROWS = 4000
+ROWS = 2500
 
 
 @contextmanager

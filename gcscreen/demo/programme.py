@@ -14,6 +14,7 @@ from gcscreen.demo.people import draw
 from gcscreen.demo.register import add_register
 from gcscreen.demo.stories import Story
 from gcscreen.demo.targets import set_targets
+from gcscreen.demo.tubes import move_tubes
 from gcscreen.screening.services.bulk import Progress, staged
 from gcscreen.screening.services.changes import Change
 from scoring.forms import not_needed
@@ -45,6 +46,7 @@ def populate(
     with staged(Actor.of(None), changes, None, progress) as work, work.publish():
         add_register(made[0])
         set_targets(Random(seed), made)
+        move_tubes(made[:2])
         for role in Role:
             staff = Staff.objects.create_user(
                 role.value, password=token_urlsafe(), name=f"Demo {role.value}"
@@ -56,6 +58,8 @@ def populate(
 def _workplaces(role: Role, clinics: list[Clinic]) -> Sequence[Clinic | None]:
     if role in (Role.ADMINISTRATOR, Role.REPORTS):
         return [None]
+    if role == Role.LAB:
+        return clinics[:2]
     with_other_rules = [each for each in clinics[: len(PLACES)] if each.rule != DEFAULT_RULE.code]
     return [*clinics[:2], *with_other_rules] if role == Role.CLINICIAN else clinics[:1]
 

@@ -193,9 +193,7 @@ def _sheets(request: Request, followups: list[FollowUp], context: dict[str, Any]
 class EditStationery(FormPage):
     request: Request
     form_class = StationeryForm
-    intro = _(
-        "gcscreen supplies no preparation text. Patients get only what you write."
-    )
+    intro = _("gcscreen supplies no preparation text. Patients get only what you write.")
     done = _("Saved.")
     back_url = reverse_lazy("clinics")
 

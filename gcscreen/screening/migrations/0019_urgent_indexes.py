@@ -4,32 +4,47 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('clinics', '0006_targets_and_features'),
-        ('patients', '0005_register'),
-        ('screening', '0018_step_reason'),
+        ("clinics", "0006_targets_and_features"),
+        ("patients", "0005_register"),
+        ("screening", "0018_step_reason"),
     ]
 
     operations = [
         migrations.RemoveIndex(
-            model_name='screening',
-            name='screening_unit',
+            model_name="screening",
+            name="screening_unit",
         ),
         migrations.AddIndex(
-            model_name='screening',
-            index=models.Index(condition=models.Q(('priority', 0)), fields=['clinic', 'priority'], name='screening_urgent'),
+            model_name="screening",
+            index=models.Index(
+                condition=models.Q(("priority", 0)),
+                fields=["clinic", "priority"],
+                name="screening_urgent",
+            ),
         ),
         migrations.AddIndex(
-            model_name='screening',
-            index=models.Index(condition=models.Q(('priority', 0)), fields=['unit', 'priority'], name='screening_unit_urgent'),
+            model_name="screening",
+            index=models.Index(
+                condition=models.Q(("priority", 0)),
+                fields=["unit", "priority"],
+                name="screening_unit_urgent",
+            ),
         ),
         migrations.AddIndex(
-            model_name='screening',
-            index=models.Index(condition=models.Q(('changed', True)), fields=['unit'], name='screening_unit_changed'),
+            model_name="screening",
+            index=models.Index(
+                condition=models.Q(("changed", True)),
+                fields=["unit"],
+                name="screening_unit_changed",
+            ),
         ),
         migrations.AddIndex(
-            model_name='screening',
-            index=models.Index(condition=models.Q(('unit__isnull', False)), fields=['unit', 'step', 'due', 'priority'], name='screening_unit'),
+            model_name="screening",
+            index=models.Index(
+                condition=models.Q(("unit__isnull", False)),
+                fields=["unit", "step", "due", "priority"],
+                name="screening_unit",
+            ),
         ),
     ]

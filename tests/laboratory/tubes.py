@@ -23,3 +23,7 @@ def drawn(clinic, number, days_ago=0, **values):
 
 def status_of(*numbers):
     return [Tube.objects.get(number=number).status for number in numbers]
+
+
+def ids_of(*numbers):
+    return [Tube.objects.get(number=number).pk for number in numbers]

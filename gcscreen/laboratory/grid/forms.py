@@ -16,8 +16,10 @@ from gcscreen.laboratory.grid.finding import Finder, Sample
 from gcscreen.screening.domain.codes import Cause
 from gcscreen.screening.domain.entries.base import changed_values
 from gcscreen.screening.domain.field_groups import DETAILS, RESULTS
+from gcscreen.screening.domain.holds import Hold
 from gcscreen.screening.domain.tubes import TubeStatus
 from gcscreen.screening.services.changes import Change
+from gcscreen.screening.services.matching.past_values import differing
 from gcscreen.screening.services.matching.same_person import contradictions
 from scoring.fields import FIELDS, Values
 from scoring.forms import MAIN_RESULTS, DeclaredField, Section, ValuesForm
@@ -127,15 +129,27 @@ class RowForm(ValuesForm):
             )
         else:
             super().clean()
+            self._check_nothing_is_replaced(sample)
+
+    def _check_nothing_is_replaced(self, sample: Sample) -> None:
+        change, inputs = self.change(), sample.screening.inputs
+        replaced = differing(inputs, change.values).keys() & inputs.keys() & RESULTS
+        if replaced and change.seen is not None:
+            message = gettext(
+                "The record has other results. For a new sample, tick Repeat sample. To correct "
+                "them, use the patient's page."
+            )
+            message = message if "is_repeat" in self.fields else str(Hold.OTHER_RESULTS.label)
+            self.add_error("identifier", message)
 
     def _check_whose(self, sample: Sample) -> None:
         patient, tube, more = sample.patient, sample.tube, self.pasted
-        differing = contradictions(patient, more)
+        others = contradictions(patient, more)
         if more.get("patient_id", patient.ids[0]).upper() not in map(str.upper, patient.ids):
-            differing.append("patient_id")
-        if differing:
+            others.append("patient_id")
+        if others:
             message = gettext("“%(field)s” differs from the record. Is it the same person?")
-            raise Problem(message % {"field": FIELDS[differing[0]].label})
+            raise Problem(message % {"field": FIELDS[others[0]].label})
         if self._has_bare_titre and patient.clinic.has_eiu != self._run.clinic.has_eiu:
             message = gettext("This patient's clinic uses another kit. Type the unit too.")
             raise Problem(message, "hp_igg")

@@ -68,7 +68,7 @@ def _status(tube: Tube) -> Cell:
     if tube.shipment:
         url = reverse("shipping_list", args=[tube.shipment])
         shipping_list = Cell(_("Shipping list"), url)
-    return Cell(tube.get_status_display(), notes=[tube.received_on or tube.sent_on, shipping_list])
+    return Cell(tube.get_status_display(), notes=[shipping_list])
 
 
 def _days(tube: Tube) -> Cell:
@@ -95,7 +95,7 @@ def _is_unreceived(tube: Tube) -> bool:
 
 _CLINIC = Column(_("Clinic"), lambda tube: tube.clinic.name, ["clinic__name"], is_anonymous=True)
 _ACTIONS = {
-    "labels": BulkAction(_("Print labels"), "tube_labels", Can.ENTER_RESULTS, _is_unsent),
+    "labels": BulkAction(_("Print labels"), "tube_labels", Can.ENTER_RESULTS, _is_tracked),
     "send": BulkAction(_("Send"), "send_tubes", Can.ENTER_RESULTS, _is_unsent),
     "receive": BulkAction(
         _("Mark as received"), "receive_tubes", Can.ENTER_RESULTS, _is_unreceived

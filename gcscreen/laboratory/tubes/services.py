@@ -38,8 +38,8 @@ def may_draw(patient: PatientRecord, screening: ScreeningRecord) -> bool:
 
 
 @transaction.atomic
-def draw(actor: Actor, screening_id: int, values: Values) -> None:
-    """Blood that is taken after the visit, or again. With no specimen ID, the site gives one."""
+def draw(actor: Actor, screening_id: int, values: Values) -> str:
+    """Blood taken after the visit. Returns the tube's number, which the site gives if need be."""
     patient_id = Screening.objects.get(pk=screening_id).patient_id
     with editing(actor, [patient_id]) as (patient,):
         if patient.has_withdrawn:
@@ -55,6 +55,7 @@ def draw(actor: Actor, screening_id: int, values: Values) -> None:
     said = {name: values.get(name, "") for name in SPOILED_BY} | {"specimen_id": number}
     change = Change(patient.clinic.pk, said, screening_id=screening_id, by_hand=True)
     submit_one(actor, change.but(cause=Cause.DRAWN))
+    return number
 
 
 def send(actor: Actor, tube_ids: Collection[int]) -> int | None:

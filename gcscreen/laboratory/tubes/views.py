@@ -41,7 +41,8 @@ class DrawBlood(FromList, ScreeningPage):
         return super().get_form_kwargs() | {"rule": self.screening.rule, "outstanding": awaited}
 
     def save(self, form: DrawForm) -> str:
-        services.draw(self.request.actor, self.kwargs["pk"], form.values)
+        number = services.draw(self.request.actor, self.kwargs["pk"], form.values)
+        messages.success(self.request, gettext("The tube is %(number)s.") % {"number": number})
         return self.back_url
 
 
@@ -185,6 +186,8 @@ class ScanTubes(FormPage):
         context, actor = super().get_context_data(**kwargs), self.request.actor
         if scanned := self.request.session.pop("scanned", None):
             ids, done, doubts, shipment = scanned
+            # The page would scroll to the box, past what it has to say.
+            del context["form"].fields["numbers"].widget.attrs["autofocus"]
             tubes = shown(actor, ids)
             arrived = [each for each in tubes if each.status != TubeStatus.SENT]
             missing = scanning.left_behind(actor, arrived).values_list("id", flat=True)

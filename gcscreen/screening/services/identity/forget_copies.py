@@ -1,5 +1,7 @@
 """What an erasure removes outside the patient's record. Other people's typing and rows stay."""
 
+import re
+
 from django.db.models import Q
 from django.urls import reverse
 
@@ -60,6 +62,7 @@ class Copies:
             return self._describe_them(values, int(clinic_id) if clinic_id.isdecimal() else None)
         # A grid of results, for one, names people under other keys.
         typed = {text.upper() for key, text in values.items() if not key.endswith(_NOT_IDENTIFYING)}
+        typed |= {cell.strip() for text in typed for cell in re.split(r"[\t\n]", text)}
         return any(typed & self._known[name] for name in (*_WHO, "specimen_id"))
 
     def _describe_them(self, values: Values, clinic_id: int | None) -> bool:

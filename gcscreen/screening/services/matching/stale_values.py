@@ -13,6 +13,7 @@ from gcscreen.screening.domain.patient_record import PatientRecord, ScreeningRec
 from gcscreen.screening.services.applying.remarks import ONLY_GROW
 from gcscreen.screening.services.changes import Change, Statement
 from gcscreen.screening.services.matching.past_values import Past, has_had, same
+from gcscreen.screening.services.matching.which_tube import is_spare_number
 from scoring.fields import Values
 from scoring.rules import blood
 from scoring.rules.assessment import is_alarming
@@ -52,7 +53,7 @@ def stale_values(
             raise Unmatched(Hold.CORRECTED, name)
     news = fresh.keys() - {*certain, *doubted}
     if "specimen_id" in certain:
-        is_joined = screening and specimen.upper() in map(str.upper, screening.specimen_ids)
+        is_joined = screening and is_spare_number(screening, specimen)
         if not (is_joined or RESULTS.isdisjoint(news)):
             certain.remove("specimen_id")
         elif not answers_in(change.values):

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from datetime import date
 
+from gcscreen.screening.domain.entries.moves import Joined
 from gcscreen.screening.domain.entries.tubes import Rejected
 from gcscreen.screening.domain.holds import Hold, Unmatched
 from gcscreen.screening.domain.patient_record import ScreeningRecord
@@ -58,6 +59,12 @@ def is_repeat(screening: ScreeningRecord, values: Values) -> bool:
 def awaits(screening: ScreeningRecord, number: str) -> bool:
     tube = tubes_of(screening).numbered(number)
     return bool(tube and tube.is_outstanding)
+
+
+def is_spare_number(screening: ScreeningRecord, number: str) -> bool:
+    """Whether a joined screening had it, and no result is still to come under it."""
+    spare = (each.not_used.get("specimen_id", "") for each in screening.entries.of_kind(Joined))
+    return number.upper() in map(str.upper, spare) and not awaits(screening, number)
 
 
 def likeliest(holders: Collection[ScreeningRecord], change: Change) -> list[ScreeningRecord]:

@@ -9,7 +9,6 @@ from django.db.models import Count, Q, QuerySet
 from django.urls import reverse
 from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext_lazy
 
 from gcscreen.clinics.access import Actor, Can
 from gcscreen.clinics.models import Clinic
@@ -117,7 +116,7 @@ class Tubes(ListPage):
         Column(_("Patient"), _patient, ["patient__name"], "who"),
         _CLINIC,
         Column(
-            pgettext_lazy("of a tube", "Drawn"),
+            _("Date drawn"),
             lambda tube: tube.drawn_on,
             ["drawn_on"],
             "brief",

@@ -13,8 +13,8 @@ MENU: dict[Any, list[tuple[Any, ...]]] = {
     _("Clinic"): [
         (_("Home"), "home", Can.VIEW),
         (_("New screening"), "intake", Can.REGISTER),
-        (_("Tubes"), "tubes", Can.ENTER_RESULTS, "tracks_specimens"),
         (_("Register"), "register", Can.VIEW, "has_register"),
+        (_("Tubes"), "tubes", Can.ENTER_RESULTS, "tracks_specimens"),
         (_("Run of results"), "lab_run", Can.ENTER_RESULTS),
         (_("Unmatched results"), "waiting", Can.ENTER_RESULTS),
         (_("Diary"), "diary", Can.CONTACT, "keeps_diary"),
@@ -38,7 +38,7 @@ MENU: dict[Any, list[tuple[Any, ...]]] = {
     ],
 }
 # In a longer menu these groups are folded, and on a tablet so is the whole menu.
-SHORT_MENU = 15
+SHORT_MENU = 14
 SELDOM_USED = (_("Data"), _("Settings"))
 # The pages under Research have addresses of their own.
 _RESEARCH = ("dashboard_subgroups", "dashboard_factors", "models")

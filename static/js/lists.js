@@ -22,7 +22,24 @@ document.addEventListener("change", ({ target }) => {
   countTicks();
 });
 
+// A table that would scroll sideways becomes cards.
+function fitTables() {
+  for (const table of document.querySelectorAll(".panel.flush > .table:not(.run)")) {
+    const isList = table.matches(".list");
+    const [frame, name] = isList ? [table.closest("#list"), "is-crowded"] : [table, "is-stacked"];
+    frame?.classList.remove(name);
+    if (table.offsetWidth <= table.parentElement.clientWidth + 1) continue;
+    const headings = isList ? [] : [...(table.tHead?.rows[0].cells ?? [])];
+    for (const heading of headings.filter((each) => !each.querySelector(".visually-hidden"))) {
+      for (const row of table.tBodies[0].rows) row.cells[heading.cellIndex]?.setAttribute("data-label", heading.textContent.trim());
+    }
+    frame?.classList.add(name);
+  }
+}
+addEventListener("resize", fitTables);
+
 function prepare() {
+  fitTables();
   countTicks();
   for (const form of document.querySelectorAll("[data-applies-at-once]:not(:has(input))")) {
     form.querySelector("button").hidden = true;

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from gcscreen.followup.h_pylori import forms, services
 from gcscreen.followup.h_pylori.presenters import ACTIONS, GUIDES, Panel, washout
-from gcscreen.followup.views.lists import CALLING, LOG_CALL
+from gcscreen.followup.views.lists import LOG_CALL
 from gcscreen.lists.columns import Cell, Column, RowAction
 from gcscreen.lists.pages import Tab
 from gcscreen.lists.tasks import Stage
@@ -32,7 +32,7 @@ def _due(row: Row) -> Cell:
 class HpList(ScreeningList):
     columns = (
         show.PATIENT,
-        *CALLING,
+        show.PHONE_AND_CALLS,
         Column(_("Due"), _due, ["hp_due"], "wordy", is_anonymous=True),
         show.RECOMMENDATION,
         show.STATUS,

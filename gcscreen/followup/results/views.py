@@ -26,7 +26,7 @@ from gcscreen.followup.results.services import tell_each
 from gcscreen.followup.results.sheets import headline, sheets_for
 from gcscreen.followup.together import open_each
 from gcscreen.followup.views.entries import EntryPage
-from gcscreen.followup.views.lists import CALLING, LOG_CALL
+from gcscreen.followup.views.lists import LOG_CALL
 from gcscreen.lists.actions import FromList, chosen, list_url, shown_at
 from gcscreen.lists.columns import BulkAction, Cell, Column, RowAction
 from gcscreen.lists.pages import Tab
@@ -68,7 +68,7 @@ class ResultsToGive(ScreeningList):
     columns = (
         show.PATIENT,
         Column(_("To tell"), _to_tell, ["to_tell"]),
-        *CALLING,
+        show.PHONE_AND_CALLS,
         show.RECOMMENDATION,
         show.SCREENED,
     )

@@ -114,8 +114,14 @@ class Decisions(ScreeningList):
             self.purpose = _PURPOSES[self._group]
         if self._group:
             self.page_size = 100
-            self.bulk_actions = [BulkAction(_ACCEPT[self._group], "accept_in_bulk", Can.DECIDE)]
+            label = _ACCEPT[self._group]
+            self.bulk_actions = [BulkAction(label, "accept_in_bulk", Can.DECIDE, self._fits_button)]
         return super().get(request, *args, **kwargs)
+
+    def _fits_button(self, row: Row) -> bool:
+        """A result may arrive between the list's query and the loading of its rows."""
+        is_referral = row.screening.assessment.recommendation in PLAIN_REFERRALS
+        return is_referral == (self._group == "referrals")
 
     @property
     def _group(self) -> str:

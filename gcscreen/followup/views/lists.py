@@ -23,7 +23,6 @@ from gcscreen.screening.queries.worklists import WORKLISTS, Worklists, worklist
 from gcscreen.screening.views.lists import ScreeningList
 
 LOG_CALL = RowAction(_("Log a call"), "call", Can.CONTACT, lambda row: row.may_contact, "inline")
-CALLING = (show.PHONE, show.LAST_CALL)
 
 
 def _at(*steps: str) -> Any:
@@ -72,13 +71,13 @@ class Worklist(ScreeningList):
 
 class Urgent(Worklist):
     name = "urgent"
-    shows = (show.ALARM, *CALLING, show.STATUS, show.UNIT, show.DAYS_WAITING)
+    shows = (show.ALARM, show.PHONE_AND_CALLS, show.STATUS, show.UNIT, show.DAYS_WAITING)
     row_actions = (BOOK, LOG_CALL)
 
 
 class Answers(Worklist):
     name, stage, task = "answers", Stage.SCREEN, _("Ask for missing answers")
-    shows = (*CALLING, show.SCREENED, show.DAYS_WAITING)
+    shows = (show.PHONE_AND_CALLS, show.SCREENED, show.DAYS_WAITING)
     row_actions = (RowAction(_("Enter answers"), "correct", Can.REGISTER), LOG_CALL)
 
 
@@ -90,7 +89,7 @@ class Blood(Worklist):
 
 class RepeatBlood(Worklist):
     name, stage, task = "repeat_blood", Stage.SCREEN, _("Take blood again")
-    shows = (*CALLING, show.SPECIMEN, show.WHY_REPEAT, show.DUE, show.DAYS_WAITING)
+    shows = (show.PHONE_AND_CALLS, show.SPECIMEN, show.WHY_REPEAT, show.DUE, show.DAYS_WAITING)
     row_actions = (
         DRAW_BLOOD,
         RowAction(_("Enter results"), "repeat_blood", Can.ENTER_RESULTS),
@@ -116,21 +115,21 @@ class Closing(Worklist):
 
 class ToBook(Worklist):
     name, stage, task = "to_book", Stage.BOOK, _("Book a gastroscopy")
-    shows = (*CALLING, show.RECOMMENDATION, show.UNIT, show.DAYS_WAITING)
+    shows = (show.PHONE_AND_CALLS, show.RECOMMENDATION, show.UNIT, show.DAYS_WAITING)
     row_actions = (BOOK, LOG_CALL)
     bulk_actions = (BOOK_TOGETHER,)
 
 
 class Missed(Worklist):
     name, stage, task = "missed", Stage.BOOK, _("Follow up a missed appointment")
-    shows = (*CALLING, show.RECOMMENDATION, show.STATUS, show.UNIT, show.DAYS_WAITING)
+    shows = (show.PHONE_AND_CALLS, show.RECOMMENDATION, show.MISSED, show.UNIT)
     row_actions = (ATTENDANCE, BOOK, LOG_CALL)
     bulk_actions = (BOOK_TOGETHER,)
 
 
 class Booked(Worklist):
     name, stage, task = "booked", Stage.SCOPE, _("See who is booked")
-    shows = (show.APPOINTMENT, show.UNIT, *CALLING, show.RECOMMENDATION)
+    shows = (show.APPOINTMENT, show.UNIT, show.PHONE_AND_CALLS, show.RECOMMENDATION)
     order = ("due", "appointment_time", "priority")
     dates = ("due", _("Appointment from"), _("Appointment until"))
     row_actions = (ATTENDANCE, LOG_CALL)
@@ -148,20 +147,20 @@ class Pathology(Worklist):
 class Treatment(Worklist):
     name, stage, task = "treatment", Stage.SCOPE, _("Arrange treatment")
     is_pressing = True
-    shows = (show.FINDING, *CALLING, show.UNIT, show.DAYS_WAITING)
+    shows = (show.FINDING, show.PHONE_AND_CALLS, show.UNIT, show.DAYS_WAITING)
     row_actions = (RowAction(_("Record treatment"), "treatment", Can.ENTER_FINDINGS), LOG_CALL)
 
 
 class Calls(Worklist):
     name, stage, task = "calls", Stage.RECALL, _("Call back, as promised")
-    shows = (*CALLING, show.RECOMMENDATION, show.STATUS)
+    shows = (show.PHONE_AND_CALLS, show.RECOMMENDATION, show.STATUS)
     dates = ("next_call", _("Due from"), _("Due until"))
     row_actions = (LOG_CALL,)
 
 
 class Recall(Worklist):
     name, stage, task = "recall", Stage.RECALL, _("Recall those who are due")
-    shows = (*CALLING, show.RECALL, show.FINDING, show.DUE)
+    shows = (show.PHONE_AND_CALLS, show.RECALL, show.FINDING, show.DUE)
     dates = ("due", _("Due from"), _("Due until"))
     row_actions = (BOOK, LOG_CALL)
 

@@ -51,6 +51,14 @@ def _calls(row: Row) -> Cell | None:
     return Cell(calls[-1].outcome.label, notes=notes)
 
 
+def _phone_and_calls(row: Row) -> Cell:
+    phone, last = _phone(row), _calls(row)
+    if last is None:
+        return phone
+    is_said = phone.notes and last.value == CallOutcome.WRONG_NUMBER.label
+    return phone._replace(notes=[*phone.notes, None if is_said else last.value, *last.notes])
+
+
 def _score(row: Row) -> str:
     result = row.screening.assessment
     if result.score_min is None or result.recommendation in ("urgent", "clinician_review"):
@@ -83,6 +91,11 @@ def _appointment(row: Row) -> str:
     return row.state.booking.when if row.state.booking and row.state.is_booked else ""
 
 
+def _missed(row: Row) -> Cell:
+    when = row.state.booking.when if row.state.booking else ""
+    return Cell(when, notes=[_("Nothing recorded") if row.state.is_booked else STEPS["missed"]])
+
+
 def _time(row: Row) -> str:
     return day_and_time(None, row.state.booking.time) if row.state.booking else ""
 
@@ -109,8 +122,7 @@ def _specimen(row: Row) -> Cell:
 
 def _due(row: Row) -> Any:
     """With its time, if it is an appointment that has one."""
-    booking = row.state.booking
-    return booking.when if row.step.name == "booked" and booking and booking.time else row.step.due
+    return _appointment(row) if row.step.name == "booked" else row.step.due
 
 
 def _symptoms(row: Row) -> str:
@@ -149,6 +161,8 @@ PATIENT = Column(_("Patient"), _patient, ["patient__name_key"], "who", parts=[
 ])
 PHONE = Column(_("Phone"), _phone, style="brief", needs=Can.CONTACT)
 LAST_CALL = Column(_("Last call"), _calls, is_anonymous=True)
+PHONE_AND_CALLS = Column(_("Phone and last call"), _phone_and_calls, style="calls",
+                         parts=[PHONE, LAST_CALL], needs=Can.CONTACT)
 CLINIC = Column(_("Clinic"), lambda row: row.patient.clinic.name, is_anonymous=True)
 SPECIMEN = Column(_("Specimen ID"), _specimen, ["specimen_id"], "brief")
 ALARM = Column(_("Symptoms"), _symptoms, is_anonymous=True)
@@ -169,6 +183,7 @@ DUE = Column(_("Due"), _due, ["due", "appointment_time"], "brief", is_anonymous=
 APPOINTMENT = Column(_("Appointment"), _appointment, ["due", "appointment_time"], "brief", parts=[
     DUE._replace(title=_("Appointment")), Column(_("Time"), _time),
 ])
+MISSED = Column(_("Appointment"), _missed, ["appointment"], is_anonymous=True)
 UNIT = Column(_("Endoscopy unit"), _unit, ["unit__name"], is_anonymous=True)
 FINDING = Column(_("Finding"), _finding, is_anonymous=True)
 DAYS_WAITING = Column(_("Days waiting"), lambda row: row.days_waiting, ["-since"], "num",

@@ -1,5 +1,6 @@
 // Conveniences for lists. Each works without them.
 
+const PHONE_WIDTH = 720;
 const ticks = () => [...document.querySelectorAll("input[name=chosen]")];
 
 function countTicks() {
@@ -24,19 +25,21 @@ document.addEventListener("change", ({ target }) => {
 
 // A table that would scroll sideways becomes cards.
 function fitTables() {
-  for (const table of document.querySelectorAll(".panel.flush > .table:not(.run)")) {
+  for (const table of document.querySelectorAll(":is(.panel.flush, .scroll) > .table:not(.run)")) {
     const isList = table.matches(".list");
     const [frame, name] = isList ? [table.closest("#list"), "is-crowded"] : [table, "is-stacked"];
     frame?.classList.remove(name);
+    if (innerWidth > PHONE_WIDTH && !isList) continue;
     if (table.offsetWidth <= table.parentElement.clientWidth + 1) continue;
     const headings = isList ? [] : [...(table.tHead?.rows[0].cells ?? [])];
     for (const heading of headings.filter((each) => !each.querySelector(".visually-hidden"))) {
-      for (const row of table.tBodies[0].rows) row.cells[heading.cellIndex]?.setAttribute("data-label", heading.textContent.trim());
+      for (const row of table.querySelectorAll("tbody tr, tfoot tr")) row.cells[heading.cellIndex]?.setAttribute("data-label", heading.textContent.trim());
     }
     frame?.classList.add(name);
   }
 }
 addEventListener("resize", fitTables);
+document.addEventListener("toggle", fitTables, true);
 
 function prepare() {
   fitTables();

@@ -177,7 +177,7 @@ def test_pages_and_letters_follow_the_rule_and_quote_no_prevalence(sign_in, clin
         assert "in the study" not in page
         assert shown in page or name == "decide"
     listed = doctor.get(reverse("worklist", args=["decision"]), {"referrals": 1})
-    assert {"li": "Score: 13", "abc": "Group B"}[rule] in listed.text
+    assert {"li": "Score:\xa013", "abc": "Group B"}[rule] in listed.text
 
 
 def test_an_export_keeps_each_screenings_rule(clinic, other_clinic, tmp_path):

@@ -20,7 +20,7 @@ def test_a_call_leads_back_to_its_row_which_then_shows_it(sign_in, clinic):
     assert call_from_row(nurse, url, outcome="no_answer").url == f"{url}#row-{screening.pk}"
     call_from_row(nurse, url, outcome="call_back", next=clinic.today())
     page = nurse.get(url).text
-    assert "Asked to be called back" in page and "Calls: 2" in page
+    assert "Asked to be called back" in page and "Calls:\xa02" in page
 
 
 def test_a_mistake_is_shown_in_the_row(sign_in, clinic):

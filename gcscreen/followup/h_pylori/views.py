@@ -35,7 +35,6 @@ class HpList(ScreeningList):
         show.PHONE_AND_CALLS,
         Column(_("Due"), _due, ["hp_due"], "wordy", is_anonymous=True),
         show.RECOMMENDATION,
-        show.STATUS,
     )
     order = ("hp_due", "hp_reason")
     dates = ("hp_due", _("Due from"), _("Due until"))

@@ -21,13 +21,17 @@ from scoring.fields import FIELDS
 from scoring.wording import CAUTIONS
 
 
+def _unbroken(text: str) -> str:
+    return text.replace(" ", "\xa0")
+
+
 def _sex(row: Row) -> str:
     return str(options.SEX.get(row.patient.details.get("sex", ""), ""))
 
 
 def _patient(row: Row) -> Cell:
     name = row.patient.details.get("name")
-    sex_and_age = "\xa0·\xa0".join(filter(None, (_sex(row), row.screening.inputs["age"])))
+    sex_and_age = _unbroken(" · ".join(filter(None, (_sex(row), row.screening.inputs["age"]))))
     about = f"{row.code} · {sex_and_age}" if name else sex_and_age
     return Cell(name or row.code, reverse("screening", args=[row.id]) + row.query, notes=[about])
 
@@ -46,7 +50,7 @@ def _calls(row: Row) -> Cell | None:
     if not calls:
         return None
     made = sum(call.outcome is not CallOutcome.CANCELLED for call in calls)
-    attempts = labelled(_("Calls"), made)
+    attempts = _unbroken(labelled(_("Calls"), made))
     notes = [f"{words(calls[-1].on)} · {attempts}", promised and labelled(_("Next call"), promised)]
     return Cell(calls[-1].outcome.label, notes=notes)
 
@@ -77,7 +81,7 @@ def _advice(row: Row) -> Cell:
 
 def _recommendation(row: Row) -> Cell:
     score = _score(row)
-    why = " · ".join(filter(None, (_tier(row), score and labelled(_("Score"), score))))
+    why = " · ".join(filter(None, (_tier(row), score and _unbroken(labelled(_("Score"), score)))))
     return _advice(row)._replace(notes=[why])
 
 

@@ -10,12 +10,13 @@ from django.utils.translation import gettext as _
 
 from gcscreen.clinics.access import Actor
 from gcscreen.clinics.models import Clinic
+from gcscreen.core.parallel import rare_collection
 from gcscreen.exchange.imports.changes import ChangeMaker, Clinics
 from gcscreen.register.domain.details import LISTED
 from gcscreen.register.models import RegisterList
 from gcscreen.register.services import lists
 from gcscreen.register.services.placing import Placing
-from gcscreen.screening.services.bulk import Progress, rare_collection
+from gcscreen.screening.services.bulk import Progress
 from scoring.fields import Values
 from scoring.problems import Problem
 from scoring.reading import flags
@@ -60,7 +61,7 @@ class ListFile:
                 if not done % _PROGRESS_EVERY:
                     progress(done, 0)
                 self._add(row)
-            self.placing.settle()
+        self.placing.settle()
         for each in self.placing.rows:
             if each.problem:
                 self.problems[each.number] = self.reading.describe(each.problem)
@@ -92,8 +93,7 @@ class ListFile:
         self, actor: Actor, source: str, progress: Progress = lambda *_: None
     ) -> RegisterList:
         """Its sound rows."""
-        with rare_collection():
-            return lists.store(actor, self.placing, source, len(self.problems), progress)
+        return lists.store(actor, self.placing, source, len(self.problems), progress)
 
     @property
     def bad_rows(self) -> list[str]:

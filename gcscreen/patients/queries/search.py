@@ -68,14 +68,15 @@ def by_birth_date(text: str, scope: Q, limit: int) -> list[int]:
 def on_register(text: str, clinic_ids: list[int], limit: int) -> list[RegisterPerson]:
     """People who have not been screened, by register number, national ID or whole name."""
     people = RegisterPerson.objects.filter(screened_on=None).select_related("clinic")
+    by_id = any(map(str.isdigit, text))
     if person_id := person_id_in(text):
         found = people.filter(pk=person_id)
-    elif any(map(str.isdigit, text)):
+    elif by_id:
         found = people.filter(national_id=long_form(text))
     else:
-        found = people.filter(name_key__in=spellings(text), clinic__in=clinic_ids)
-    own = (each for each in found.iterator() if each.clinic_id in clinic_ids)
-    by_id = any(map(str.isdigit, text))
+        found = people.filter(name_key__in=spellings(text))
+    # Asked for the clinic too, SQLite may walk through all of that clinic's rows.
+    own = (each for each in found if each.clinic_id in clinic_ids)
     return list(islice((each for each in own if by_id or is_same_name(text, each.name)), limit))
 
 

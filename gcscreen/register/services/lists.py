@@ -53,6 +53,12 @@ def store(
         in_list = RegisterList.objects.create(source=source[:200], user_id=actor.user_id)
         in_list.clinics.set(clinic_ids)
         Clinic.objects.filter(pk__in=clinic_ids).update(has_register=True)
+    # An earlier run may have stored these people, and been stopped before it matched them.
+    was_cut_short = RegisterList.objects.filter(is_whole=False).exclude(pk=in_list.pk).exists()
+    # It is also the quicker way when the site has fewer patients than the list has rows.
+    matches_everyone = (
+        was_cut_short or not Patient.objects.all()[max(len(placing.rows) - 1, 0) :].exists()
+    )
     patient_ids: set[int] = set()
     for done, rows in enumerate(_chunks(placing)):
         progress(done * AT_A_TIME, len(placing.rows))
@@ -60,9 +66,9 @@ def store(
             rows, changed = _store_rows(rows, today, counts)
             mentions = [(r.person_id, in_list.pk, r.data, today, r.fingerprint) for r in rows]
             put(Rows(Mention, _MENTION, mentions))
-        patient_ids |= matches.patients_like(changed)
-    # An earlier run may have stored these people, and been stopped before it matched them.
-    if RegisterList.objects.filter(is_whole=False).exclude(pk=in_list.pk).exists():
+        if not matches_everyone:
+            patient_ids |= matches.patients_like(changed)
+    if matches_everyone:
         matches.recount(mend=True)
     else:
         matches.follow(patient_ids)

@@ -29,11 +29,13 @@ def lock(person_ids: Collection[int]) -> set[int]:
 
 def describe_again(person_ids: Collection[int]) -> None:
     said = stored.said_of(person_ids)
-    changed = [
-        person._replace(details=details)
-        for person in stored.people(id__in=person_ids)
-        if (details := details_from(said[person.id])) != person.details
-    ]
+    changed = []
+    for person in stored.people(id__in=person_ids):
+        details = details_from(said[person.id])
+        # The lists that are left may give only a resident ID.
+        details = details._replace(name=details.name or person.details.name)
+        if details != person.details:
+            changed.append(person._replace(details=details))
     stored.put_people(changed)
     matches.follow(matches.patients_like(changed))
 

@@ -22,6 +22,7 @@ from gcscreen.register.models import Match
 from gcscreen.screening.domain.carry_forward import carried
 from gcscreen.screening.domain.patient_record import PatientRecord
 from gcscreen.screening.queries.questionnaires import waiting_from
+from gcscreen.screening.queries.selection import unindexed
 from gcscreen.screening.services.changes import Change
 from gcscreen.screening.services.matching.patient_index import concerned, ids_in_use
 from gcscreen.screening.services.matching.which_screening import joinable
@@ -129,7 +130,8 @@ def _named(clinic: Clinic, typed: Values) -> list[RegisterPerson]:
     """Those whom the nurse may choose from, when nothing but a name finds them."""
     if not (name := typed.get("name")):
         return []
-    found = RegisterPerson.objects.filter(name_key__in=spellings(name), clinic=clinic)
+    found = RegisterPerson.objects.alias(at=unindexed("clinic_id"))
+    found = found.filter(name_key__in=spellings(name), at=clinic.pk)
     if born := typed.get("birth_date"):
         found = found.filter(birth_date=born) | found.filter(birth_date=None)
     if "national_id" in typed:

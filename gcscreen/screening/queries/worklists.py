@@ -107,10 +107,19 @@ class Worklists:
     def __getitem__(self, name: str) -> QuerySet[Screening]:
         chosen, found = WORKLISTS[name], Q(pk__in=())
         for today, ids in self._by_day.items():
-            found |= Q(chosen.holds(today), clinic__in=ids)
+            found |= _at_clinics(chosen.holds(today), ids)
             if chosen.is_at_unit and self._is_from_outside:
                 found |= Q(chosen.holds(today), self._is_from_outside, unit__in=ids)
         return Screening.objects.filter(found)
+
+
+def _at_clinics(holds: Q, ids: RawSQL) -> Q:
+    """Given alternatives in one condition, SQLite would walk through all of a clinic's rows."""
+    if holds.connector != Q.OR:
+        return Q(holds, clinic__in=ids)
+    own = Screening.objects.filter(clinic__in=ids).values("pk")
+    first, *others = (own.filter(each) for each in holds.children)
+    return Q(pk__in=first.union(*others, all=True))
 
 
 def _ids(clinics: Sequence[Clinic]) -> RawSQL:

@@ -11,7 +11,7 @@ from gcscreen.clinics.models import Clinic, Membership, Region, Role, Staff
 from gcscreen.demo.examples import examples
 from gcscreen.demo.h_pylori import h_pylori_story
 from gcscreen.demo.people import draw
-from gcscreen.demo.register import add_register
+from gcscreen.demo.register import VILLAGES, add_register
 from gcscreen.demo.stories import Story
 from gcscreen.demo.targets import set_targets
 from gcscreen.demo.tubes import move_tubes
@@ -87,6 +87,7 @@ def _changes(random: Random, clinics: list[Clinic], screenings: int) -> Iterator
         screened = today - timedelta(int(PROGRAMME_DAYS * random.random() ** 1.25))
         values, blood, has_cancer = draw(random, screened, in_pinyin=number % 3 != 0)
         values |= {"patient_id": f"SYN{number:07d}", "specimen_id": f"S{number:07d}"}
+        values["locality"] = VILLAGES[number % 7 % len(VILLAGES)]
         if (today - screened).days > random.randint(0, 8):
             values |= blood
         for name in not_needed(clinic.scoring_rule):

@@ -17,7 +17,7 @@ def set_targets(random: Random, clinics: list[Clinic]) -> None:
     targets = []
     for number, clinic in enumerate(clinics):
         ambition = 1.45 if number % 6 == 2 else random.uniform(0.95, 1.15)
-        for year in (this_year - 1, this_year):
+        for year in range(this_year - 2, this_year + 1):
             people = round(
                 max(screened[clinic.pk, each] for each in (year - 1, year)) * ambition, -1
             )

@@ -21,3 +21,8 @@ def derivation(django_db_setup, django_db_blocker):
 def programme(django_db_setup, django_db_blocker):
     """Four clinics over two years, with people at every stage."""
     yield from _kept_for_the_module(django_db_blocker, lambda: populate(2500, clinics=4))
+
+
+@pytest.fixture(scope="module")
+def small_programme(django_db_setup, django_db_blocker):
+    yield from _kept_for_the_module(django_db_blocker, lambda: populate(1000, clinics=4))

@@ -5,6 +5,7 @@ import io
 import re
 from html import unescape
 
+import lxml.html
 from django.urls import reverse
 
 from gcscreen.reports.presenters.dashboards import PAGES
@@ -25,6 +26,44 @@ def page_text(client, name, **query):
 def links(html, containing):
     found = re.findall(r'<a [^>]*href="([^"]*)"[^>]*>([^<]*)</a>', html)
     return [(unescape(url), text) for url, text in found if containing in url]
+
+
+def parsed(client, url, **query):
+    response = client.get(url, query) if query else client.get(url)
+    assert response.status_code == 200
+    return lxml.html.fromstring(response.text)
+
+
+def words(element):
+    return " ".join(element.text_content().split())
+
+
+def tiles(page):
+    """By label: the tile's number, and the lines beside and under it."""
+    found = {}
+    for tile in page.find_class("tile"):
+        lines = {
+            words(line[0]).rstrip(":："): words(line.find("b"))
+            for line in tile.find_class("line")
+            if line.find("b") is not None
+        }
+        found[words(tile.find(".//summary"))] = words(tile.find_class("number")[0]), lines
+    return found
+
+
+def cells(element):
+    """A table's cells, by the row's name and then the column's."""
+    headings = list(map(words, element.xpath(".//thead//th")))
+    return {
+        words(row[0]): dict(zip(headings[1:], row[1:], strict=True))
+        for row in element.xpath(".//tbody/tr")
+    }
+
+
+def attention(page):
+    """By label: the number and its address."""
+    found = page.xpath("//*[contains(@class, 'attention')]//a")
+    return {words(link[0]): (words(link[1]), link.get("href")) for link in found}
 
 
 def table(client, name, panel, **query):

@@ -134,9 +134,3 @@ def test_the_furthest_dates_are_no_trouble(sign_in, clinic):
     assert "Month by month" in page_text(
         sign_in("clinician"), "overview", to="9999-12-31", **{"from": "1900-01-02"}
     )
-
-
-@pytest.mark.parametrize("people", ["0", "many", "1e400", "nan", ""])
-def test_the_planner_explains_a_bad_number(sign_in, people):
-    text = page_text(sign_in("clinician"), "capacity", people=people)
-    assert "has-error" in text and "Each cut-off" not in text

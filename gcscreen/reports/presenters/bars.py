@@ -8,6 +8,8 @@ from html import escape
 
 from gcscreen.reports.domain.figures import LEAST_FOR_A_RATE
 from gcscreen.reports.presenters.values import Value
+from scoring import options
+from scoring.rules.rule import Rule
 
 # A narrower part of a bar has no room for its number.
 _LEAST_LABELLED = 0.13
@@ -21,8 +23,8 @@ def with_bar(value: Value, longest: float, tone: str = "plain") -> Value:
     return value._replace(drawing=f'<span class="measured">{picture}<b>{value.link()}</b></span>')
 
 
-def stacked(counts: Mapping[str, Value], labels: Mapping[str, str], name: str = "") -> Value:
-    """A part for each tier, in its colour. `name` says whose tiers they are."""
+def stacked(counts: Mapping[str, Value], labels: Mapping[str, str], rule: Rule | None) -> Value:
+    """A part for each tier, in its colour. The rule is given where it must be named."""
     whole, start, parts, words = sum(each.number or 0 for each in counts.values()), 0.0, [], []
     for tier, count in counts.items():
         if not count.number:
@@ -36,8 +38,9 @@ def stacked(counts: Mapping[str, Value], labels: Mapping[str, str], name: str = 
             shapes += f'<text x="{start + share / 2:.1%}" y="50%">{shown}</text>'
         parts.append(_linked(count.url, shapes, tier))
         start += share
+    name = str(options.RULES[rule.code]) if rule else ""
     text = f"{name} {', '.join(words)}".strip()
-    label = f'<small aria-hidden="true">{escape(name)}</small>' if name else ""
+    label = f'<small title="{escape(name)}">{rule.code.upper()}</small>' if rule else ""
     picture = f'<svg aria-hidden="true">{"".join(parts)}</svg>'
     spoken = f'<span class="visually-hidden">{escape(text)}</span>'
     return Value(text, drawing=f'<span class="tier-bar">{picture}{label}{spoken}</span>')

@@ -18,6 +18,7 @@ from scoring.development.charts import Chart
 from scoring.reading.formulas import guard
 
 Row = Sequence[Value]
+_COLUMNS_ON_A_PHONE = 4
 
 
 class Line(NamedTuple):
@@ -95,7 +96,7 @@ class Panel:
     is_folded: bool = False
     # The chart and the table share the width.
     is_beside: bool = False
-    # On a phone, each of its rows is a card.
+    # A row for each region, clinic or locality, set close so that many fit.
     is_by_place: bool = False
     # What the colours of its bars mean, by tier.
     colours: Mapping[str, str] = field(default_factory=dict)
@@ -107,6 +108,11 @@ class Panel:
     def hides_table(self) -> bool:
         return self.is_folded and self.chart is not None
 
+    @property
+    def has_cards(self) -> bool:
+        """Whether it is too wide for a phone, where each of its rows is then a card."""
+        return self.is_by_place or len(self.columns) > _COLUMNS_ON_A_PHONE
+
     def body(self) -> SafeString:
         """Built here because a template takes ten times as long over 115 clinics."""
         lines = []
@@ -114,7 +120,7 @@ class Panel:
             any(value.interval for value in column) for column in zip(*self.rows, strict=True)
         ]
         starts = [
-            f'<td data-label="{escape(str(column))}">' if self.is_by_place else "<td>"
+            f'<td data-label="{escape(str(column))}">' if self.has_cards else "<td>"
             for column in self.columns[1:]
         ]
         for first, *others in self.rows:
@@ -186,12 +192,12 @@ class Content(NamedTuple):
     # The first screen's panels, and what needs attention beside them.
     first: Sequence[Panel] = ()
     attention: Sequence[Notice] = ()
-    # Tables that only download. They are made when they are asked for.
+    # Tables that download, but are not shown as they are. They are made when they are asked for.
     downloads: Callable[[], Sequence[Panel]] = tuple
 
-    def tables(self) -> Iterator[Panel]:
-        yield from (*self.first, *self.panels)
-        yield from self.downloads()
+    def table(self, name: str) -> Panel | None:
+        panels = (*self.downloads(), *self.first, *self.panels)
+        return next((panel for panel in panels if panel.name == name), None)
 
     def has_charts(self) -> bool:
         return any(panel.chart for panel in self.panels)

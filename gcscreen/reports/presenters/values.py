@@ -58,7 +58,7 @@ class Value(NamedTuple):
             shown = f'<span class="tag tag-flag">{escape(self.flag)}</span> {shown}'
         if self.reason:
             shown = f'<span class="withheld" title="{escape(self.reason)}">{shown}</span>'
-        if self.interval_text or keeps_room:
+        if self.interval_text or (keeps_room and shown):
             shown = f"{shown} <small>{self.interval_text}</small>"
         if self.parts:
             shown = f'{shown} <small class="parts">{self.fraction()}</small>'

@@ -52,10 +52,9 @@ def download(request: Request, name: str, table: str) -> HttpResponse:
     if name not in PAGES:
         raise Http404
     sheet = sheet_of(request, _filters_for(request, name))
-    for panel in PAGES[name].content(sheet).tables():
-        if panel.name == table:
-            return csv_download(panel.csv(), file_name(f"{name}-{table}", sheet, "csv"))
-    raise Http404
+    if (panel := PAGES[name].content(sheet).table(table)) is None:
+        raise Http404
+    return csv_download(panel.csv(), file_name(f"{name}-{table}", sheet, "csv"))
 
 
 @reporting

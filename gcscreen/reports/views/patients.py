@@ -12,14 +12,15 @@ from django.utils.translation import gettext_lazy as _
 
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.models import Clinic
-from gcscreen.lists.columns import Column
+from gcscreen.lists.columns import Cell, Column
 from gcscreen.lists.filters import Filter
 from gcscreen.reports.domain import figures, who
 from gcscreen.reports.domain.groups import Group
 from gcscreen.reports.queries.lists import ScreeningIds
 from gcscreen.reports.views.downloads import filter_words
 from gcscreen.reports.views.filters import filters_of, scope
-from gcscreen.screening.counts.profile import referral_date
+from gcscreen.screening.counts.profile import reason_of, referral_date
+from gcscreen.screening.domain.labels import REASONS
 from gcscreen.screening.models import Screening
 from gcscreen.screening.presenters import columns as show
 from gcscreen.screening.presenters.rows import Row
@@ -34,10 +35,16 @@ def _days_since_referral(row: Row) -> int | None:
     return (row.patient.clinic.today() - referred).days if referred else None
 
 
+def _status(row: Row) -> Cell:
+    cell = Cell.of(show.STATUS.show(row))
+    return cell._replace(notes=[*cell.notes, REASONS.get(reason_of(row.state, row.step))])
+
+
 def _scoped_on(row: Row) -> date | None:
     return next((exam.date for exam in row.state.exams if not exam.is_undated), None)
 
 
+_STATUS = show.STATUS._replace(show=_status)
 # fmt: off
 _DAYS_WAITED = Column(_("Days since referral"), _days_since_referral, ["-referred_on"], "num",
                       is_anonymous=True)
@@ -50,8 +57,8 @@ _TITLES = (
     figures.SCREENINGS,
 )
 # fmt: on
-_WAITING = (show.PHONE, show.RECOMMENDATION, _DAYS_WAITED, show.STATUS, show.LAST_CALL)
-_OTHERS = (show.SCREENED, show.RECOMMENDATION, _SCOPED_ON, show.FINDING, show.STATUS)
+_WAITING = (show.PHONE, show.RECOMMENDATION, _DAYS_WAITED, _STATUS, show.LAST_CALL)
+_OTHERS = (show.SCREENED, show.RECOMMENDATION, _SCOPED_ON, show.FINDING, _STATUS)
 
 
 class Patients(ScreeningList):
@@ -81,6 +88,10 @@ class Patients(ScreeningList):
     def file_name(self) -> str:
         return " ".join([str(self.title), *filter_words(filters_of(self.request), self.selection)])
 
+    @property
+    def scope(self) -> list[tuple[str, str]]:
+        return scope(self.selection, self.chosen("region"))
+
     def queryset(self) -> QuerySet[Screening]:
         return self.selection.screenings()
 
@@ -101,7 +112,6 @@ class Patients(ScreeningList):
         limits = {name: each for name, each in self.request.GET.lists() if name not in _OF_THE_PAGE}
         return {
             "back": back,
-            "scope": scope(self.selection, self.chosen("region")),
             "list_query": urlencode(limits, doseq=True),
         }
 

@@ -71,7 +71,7 @@ def counted(
         if cai_points and assessment.tier and assessment.score is not None
         else "",
         step.name,
-        _reason(state, step),
+        reason_of(state, step),
         FLAG[referred_on is not None],
         outcome,
         state.finding,
@@ -107,7 +107,7 @@ def referral_date(screening: ScreeningRecord, state: FollowupState) -> date | No
     return screening.date if is_recommended or state.exams else None
 
 
-def _reason(state: FollowupState, step: Step) -> str:
+def reason_of(state: FollowupState, step: Step) -> str:
     """Why it ended, or why its referral did: a later recall must not hide that."""
     if step.reason in CHARACTERS["reason"] and step.reason and step.name != "closing":
         return step.reason

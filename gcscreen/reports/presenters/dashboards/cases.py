@@ -119,7 +119,7 @@ def _yield(sheet: Sheet) -> Panel:
 
 
 def _described(sheet: Sheet, name: str, kind: figures.Indicator) -> Panel:
-    cancers, tiers = kind.numerator, {**sheet.tiers, "": figures.NO_TIER}
+    cancers, tiers = kind.numerator, {**sheet.tiers, "": _("Without a tier")}
 
     def counts(group: Group) -> list[values.Value]:
         return [sheet.count(group), *(sheet.count(group & having(tier=tier)) for tier in tiers)]

@@ -15,9 +15,8 @@ from gcscreen.screening.counts.tally import month_of
 
 def tiles(sheet: Sheet) -> list[Tile]:
     others = _other_periods(sheet)
-    target = against_target(sheet, *sheet.progress.whole()) if sheet.progress else None
     beside = {
-        figures.SCREENINGS: [Line(figures.AGAINST_TARGET, target)] if target else [],
+        figures.SCREENINGS: _target(sheet),
         figures.CANCERS: [Line(figures.EARLY, sheet.value(figures.EARLY))],
         figures.NOT_SCOPED: [Line(figures.REFERRED, sheet.value(figures.REFERRED))],
         sheet.uptake: [],
@@ -34,6 +33,15 @@ def tiles(sheet: Sheet) -> list[Tile]:
         )
         for indicator, lines in beside.items()
     ]
+
+
+def _target(sheet: Sheet) -> list[Line]:
+    if not sheet.progress:
+        return []
+    done, due = sheet.progress.whole()
+    is_partial = done < sheet.census.count(who.SCREENED)
+    remark = _("where set") if is_partial else ""
+    return [Line(figures.AGAINST_TARGET, against_target(sheet, done, due)._replace(remark=remark))]
 
 
 def _earlier(sheet: Sheet, indicator: figures.Indicator, has_room: bool) -> Value:

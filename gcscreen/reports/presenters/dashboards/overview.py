@@ -44,34 +44,39 @@ def content(sheet: Sheet) -> Content:
 
 
 def summary(sheet: Sheet, most_rows: int = ROWS_ON_A_SCREEN) -> Content:
+    places_table = _by_place(sheet)
     return Content(
         headlines.tiles(sheet),
-        first=[_by_place(sheet, most_rows)],
+        first=[_shortened(sheet, places_table, most_rows)],
+        downloads=lambda: [places_table],
         attention=attention.items(sheet),
     )
 
 
-def _by_place(sheet: Sheet, most_rows: int) -> Panel:
+def _by_place(sheet: Sheet) -> Panel:
     by = sheet.places
     columns = {figures.SCREENINGS: by.values(figures.SCREENINGS)}
     if target := places.target_column(sheet, by):
         columns[figures.AGAINST_TARGET] = target.cells
     columns[figures.TIER_SHARE] = places.tier_column(sheet, by).cells
     columns |= {each: by.values(each) for each in (figures.CANCERS, figures.NOT_SCOPED)}
-    rows, more = list(zip(by.names(), *columns.values(), strict=True)), None
-    if len(rows) > most_rows:
-        sentence = _(
-            "These %(shown)d have the most people referred and not scoped. See all %(count)d"
-        )
-        counts = {"shown": most_rows - 1, "count": len(rows)}
-        more = Value(sentence % counts, url=sheet.page_url("dashboard_clinics"))
-        rows = sorted(rows, key=lambda row: -(row[-1].number or 0))[: most_rows - 1]
     return Panel(
         "places",
         _("Risk tiers and cases"),
         [by.heading, *columns],
-        rows,
+        list(zip(by.names(), *columns.values(), strict=True)),
         colours=places.colour_key(sheet),
-        more=more,
         is_by_place=True,
+    )
+
+
+def _shortened(sheet: Sheet, panel: Panel, most_rows: int) -> Panel:
+    """Its download keeps every row."""
+    if len(panel.rows) <= most_rows:
+        return panel
+    rows = sorted(panel.rows, key=lambda row: -(row[-1].number or 0))[: most_rows - 1]
+    sentence = _("These %(shown)d have the most people referred and not scoped. See all %(count)d")
+    counts = {"shown": len(rows), "count": len(panel.rows)}
+    return replace(
+        panel, rows=rows, more=Value(sentence % counts, url=sheet.page_url("dashboard_clinics"))
     )

@@ -61,11 +61,11 @@ def tier_column(sheet: Sheet, rows: Breakdown) -> Column:
 def _bars(sheet: Sheet, rows: Breakdown, rule: Rule) -> list[Value]:
     """One for each row, then one for all of them."""
     labels = {tier: str(options.ANY_TIER[tier]) for tier in rule.tiers}
-    name = str(options.RULES[rule.code]) if sheet.other_rules else ""
+    named = rule if sheet.other_rules else None
     groups = [who.in_tier(rule, tier) for tier in rule.tiers]
     columns = [[*rows.counts(group), sheet.count(group)] for group in groups]
     return [
-        bars.stacked(dict(zip(labels, counts, strict=True)), labels, name)
+        bars.stacked(dict(zip(labels, counts, strict=True)), labels, named)
         if any(count.number for count in counts)
         else BLANK
         for counts in zip(*columns, strict=True)

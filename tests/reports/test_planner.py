@@ -1,0 +1,70 @@
+"""The capacity planner. Expected values follow from the paper's Table 4."""
+
+from datetime import timedelta
+
+import pytest
+
+from tests.appointments.diaries import open_diary
+from tests.people import P, screen
+from tests.reports.reading import parsed, tiles, words
+
+pytestmark = pytest.mark.django_db
+URL = "/dashboard/capacity/"
+
+
+def answer(page):
+    return words(page.find_class("answer")[0][0])
+
+
+def field(page, name):
+    return page.get_element_by_id(f"id_{name}").get("value")
+
+
+@pytest.mark.parametrize("people", ["10000", "10,000", " 10 000", "１０，０００"])
+def test_the_sentence_the_tiles_and_the_row_agree(sign_in, people):
+    page = parsed(sign_in("clinician"), URL, slots=40, people=people)
+    assert answer(page) == (
+        "With 40 a week, scope from 14: about 141 cancers found and 130 missed a year."
+    )
+    assert [number for number, _lines in tiles(page).values()] == ["14", "35.4", "141", "130"]
+    assert [words(row[0]) for row in page.find_class("heading")] == ["14"]
+
+
+def test_other_gastroscopies_take_slots(sign_in):
+    client = sign_in("clinician")
+    assert "scope from 15" in answer(parsed(client, URL, slots=40, people=10000, others=5))
+    assert answer(parsed(client, URL, slots=4, others=5)) == "With 4 a week, no cut-off fits."
+
+
+@pytest.mark.parametrize("people", ["0", "many", "1e400", "nan", "", "10,00", "1,5"])
+def test_a_bad_number_is_explained(sign_in, people):
+    page = parsed(sign_in("clinician"), URL, people=people)
+    assert page.find_class("has-error") and not page.find_class("answer")
+
+
+def test_it_starts_from_the_sites_own_work_and_its_diary(sign_in, clinic):
+    start = (clinic.today() - timedelta(60)).replace(day=1)
+    scoped = P | {
+        "screening_date": str(start),
+        "gastroscopy_date": str(start),
+        "finding": "gastric_ulcer",
+    }
+    screen(clinic, scoped, g17="9")
+    for number in range(9):
+        screen(clinic, scoped, patient_id=f"U{number}", symptoms="melaena")
+    years, client = ((clinic.today() - start).days + 1) / 365, sign_in("clinician")
+    page = parsed(client, URL)
+    assert int(field(page, "people")) == round(10 / years)
+    assert float(field(page, "others")) == round(9 / years / 52, 1)
+    assert field(page, "slots") == "1"
+    open_diary(clinic)
+    assert field(parsed(client, URL), "slots") == "21"
+
+
+def test_only_filters_that_do_something_are_shown(sign_in):
+    def names(**query):
+        return parsed(client, URL, **query).xpath("//form[contains(@class, 'filters')]//label/@for")
+
+    client = sign_in("clinician")
+    assert names() == []
+    assert {"filter-from", "filter-sex"} <= set(names(source="local"))

@@ -109,7 +109,7 @@ class Diary:
 
     def displaced(self) -> list[int]:
         """The screenings whose appointment cannot be kept as it stands, earliest first."""
-        if not (self.sessions or self.closures):
+        if not (self.unit.keeps_diary and self.unit.has_endoscopy):
             return []
         days = self._read(self.today, date.max)
         return [each.screening_id for day in sorted(days) for each in self.day(day).displaced]

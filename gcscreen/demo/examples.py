@@ -29,7 +29,7 @@ def examples(random: Random, clinic: Clinic) -> Iterator[Change]:
     medium = {"g17": "8.40"}
     stories: list[tuple[dict[str, str], list[Noted]]] = [
         ({"symptoms": "dysphagia"}, []),
-        ({"symptoms": "melaena|anaemia"}, [referred]),
+        ({"symptoms": "melaena|anaemia"}, [entry("decision", refer=True, must_be_told=True)]),
         ({"exclusions": "hp_eradication"}, []),
         ({"fried_food": ""}, []),
         ({"g17": "", "pg1": "", "pg2": "", "hp_igg": ""}, []),

@@ -8,6 +8,7 @@ from secrets import token_urlsafe
 
 from gcscreen.clinics.access import Actor
 from gcscreen.clinics.models import Clinic, Membership, Region, Role, Staff
+from gcscreen.demo.diary import keep_diaries, not_told_yet
 from gcscreen.demo.examples import examples
 from gcscreen.demo.h_pylori import h_pylori_story
 from gcscreen.demo.people import draw
@@ -44,6 +45,7 @@ def populate(
     random = Random(seed)
     changes = chain(examples(random, made[0]), _changes(random, made, screenings))
     with staged(Actor.of(None), changes, None, progress) as work, work.publish():
+        keep_diaries(made)
         add_register(made[0])
         set_targets(Random(seed), made)
         move_tubes(made[:2])
@@ -99,7 +101,7 @@ def _changes(random: Random, clinics: list[Clinic], screenings: int) -> Iterator
             random, screened + timedelta(2), recommendation, has_cancer, unit, books[clinic.pk]
         )
         is_waiting = recommendation == "incomplete" and (today - screened).days < 90
-        entries = () if is_waiting else story.until(today)
+        entries = () if is_waiting else not_told_yet(story.until(today), today)
         if clinic.follows_h_pylori and "hp_positive" in result.cautions:
             entries += h_pylori_story(Random(number), screened, today)
         yield Change(clinic.pk, values, entries=entries)

@@ -22,6 +22,8 @@ def test_the_demo_has_people_on_every_list_and_a_click_for_every_role(client, db
     assert counts_are_right()
     assert [clinic.name.endswith("(synthetic)") for clinic in Clinic.objects.all()] == [True] * 12
     assert [name for name in WORKLISTS if not worklist(name, Clinic.objects.get(code="D001"))] == []
+    assert Screening.objects.filter(room=1).exists()
+    assert Screening.objects.filter(to_tell="result", clinic__code="D001").exists()
     tiers = {
         rule: set(Screening.objects.filter(clinic__rule=rule).values_list("tier", flat=True))
         for rule in RULES

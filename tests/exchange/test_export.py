@@ -28,7 +28,7 @@ NAMES = ["张伟", "Müller", "=1+1", "<r>a&b</r>", "'@x"]
 
 def state():
     """All that lists and reports read, without the IDs that differ from site to site."""
-    ids = ("id", "patient", "clinic", "unit", "person_id")
+    ids = ("id", "patient", "clinic", "unit", "person_id", "room")
     own = [field.name for field in Screening._meta.fields if field.name not in ids]
     others = ["patient__code", "patient__name", "patient__phone", "clinic__code", "unit__code"]
     return list(

@@ -9,6 +9,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 from more_itertools import unique_justseen
 
+from gcscreen.appointments.domain import Slot
 from gcscreen.appointments.forms import PlaceForm
 from gcscreen.appointments.queries import Diary
 from gcscreen.appointments.services import booking
@@ -21,7 +22,7 @@ from gcscreen.followup.models import Stationery
 from gcscreen.followup.views import entries
 from gcscreen.lists.actions import FromList
 
-DAYS_OFFERED = 4
+DAYS_OFFERED = 3
 
 
 def _record(followup: FollowUp, note: str, *, actor: Any, chosen: Clinic, **data: Any) -> None:
@@ -95,10 +96,15 @@ class Book(FromList, entries.Book):
         return {
             "days": days[:DAYS_OFFERED],
             "later": days[-2][0].day + timedelta(1) if days[DAYS_OFFERED:] else None,
-            "offered": self.request.POST.get("place") or (days and days[0][0].key),
+            "offered": self.request.POST.get("place") or self._suggested(days, diary),
             "is_later": since > diary.today,
             "stationery": Stationery.of(diary.unit),
         }
+
+    def _suggested(self, days: list[list[Slot]], diary: Diary) -> str:
+        """Only an urgent patient is likely to be scoped today. Nobody is moved by a slip."""
+        likely = (free[0] for free in days if free[0].day > diary.today or self.followup.step.is_urgent)
+        return "" if self.followup.coming_booking else next((slot.key for slot in likely), "")
 
 
 class Unbook(entries.EntryPage):

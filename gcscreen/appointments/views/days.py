@@ -57,6 +57,7 @@ def one_day(request: Request, pk: int, day: str) -> HttpResponse:
         "diary": diary,
         "day": diary.day(shown),
         "lines": day_list(request.actor, diary, shown),
+        "may_report": request.actor.can(Can.ENTER_FINDINGS, pk),
         "before": shown - timedelta(1),
         "after": shown + timedelta(1),
         "displaced": len(diary.day(shown).displaced) if shown >= diary.today else 0,

@@ -113,6 +113,8 @@ class Close(Moving):
 
     def get(self, request: Any, *args: Any, **kwargs: Any) -> HttpResponse:
         """A day's page links here with the times of one session."""
+        if not self.diary.is_kept:
+            return redirect(self.back_url)
         if "first" not in request.GET:
             return super().get(request, *args, **kwargs)
         form = ClosureForm(request.GET, unit=self.unit)

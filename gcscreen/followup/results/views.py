@@ -49,6 +49,8 @@ def _news(row: Row) -> str | None:
 def _to_tell(row: Row) -> Cell:
     state, news = row.state, _news(row)
     booked = state.booking.when if state.booking and state.is_booked else ""
+    if booked and row.unit:
+        booked += f" · {row.unit.name}"
     appointment = booked and labelled(_("Appointment"), booked)
     if news == News.APPOINTMENT:
         return Cell(_("New appointment") if booked else _("Appointment cancelled"), notes=[booked])

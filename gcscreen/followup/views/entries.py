@@ -155,13 +155,14 @@ class RecordGastroscopy(EntryPage):
         return endoscopists_at(self.followup.state.unit_id or self.patient.clinic.pk)
 
     def get_initial(self) -> dict[str, Any]:
-        exam, referral = self.amended_exam, self.followup.state.referral
+        exam, state = self.amended_exam, self.followup.state
         initial = super().get_initial()
         if exam and exam.endoscopy:
             initial |= finding_forms.GastroscopyForm.answers_of(exam.endoscopy)
         if exam:
             return initial | dict.fromkeys(("on", "was"), exam.date.isoformat())
-        booked = referral.appointment if referral else None
+        is_kept = state.is_booked or self.followup.step.name == "report"
+        booked = state.booking.appointment if state.booking and is_kept else None
         return initial | {"on": min(booked or self.followup.today, self.followup.today).isoformat()}
 
 

@@ -20,7 +20,7 @@ MOBILE = "10055501234"
 
 
 def press(page, label, role="button"):
-    page.locator("main").get_by_role(role, name=label).first.click()
+    page.locator("main").get_by_role(role, name=label, exact=True).click()
 
 
 def open_task(page, label):
@@ -98,7 +98,9 @@ def test_the_fullest_result_sheets_print_a_page_each(page, clinic):
     line = LONGEST_PREPARATION // MOST_LINES - 1
     words = {"preparation_en": "Some words " * line, "preparation_zh": "示例文字，" * line}
     words = {name: "\n".join([text[:line]] * MOST_LINES) for name, text in words.items()}
-    Stationery.objects.create(clinic=open_diary(clinic), shows_values=True, place="楼" * 60, **words)
+    Stationery.objects.create(
+        clinic=open_diary(clinic), shows_values=True, place="楼" * 60, **words
+    )
     for language in ("en", "zh-hans"):
         booked(clinic, language, language=language, hp_igg="90", locality="Mill Village")
     browse_as(page, make_staff("nurse", clinic))

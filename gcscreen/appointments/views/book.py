@@ -103,7 +103,9 @@ class Book(FromList, entries.Book):
 
     def _suggested(self, days: list[list[Slot]], diary: Diary) -> str:
         """Only an urgent patient is likely to be scoped today. Nobody is moved by a slip."""
-        likely = (free[0] for free in days if free[0].day > diary.today or self.followup.step.is_urgent)
+        likely = (
+            free[0] for free in days if free[0].day > diary.today or self.followup.step.is_urgent
+        )
         return "" if self.followup.coming_booking else next((slot.key for slot in likely), "")
 
 

@@ -47,6 +47,7 @@ _MESSAGES = {
         _("Your doctor will explain your results and what happens next.")),
 }
 # fmt: on
+_SHORT_TEXT, _FEW_LINES = 120, 3
 _BLOOD = ("pg1", "pg2", "pg_ratio", "g17")
 # A low result after which no other screening is due.
 _LAST_SCREENING = ("tested_once", "aged_out")
@@ -101,6 +102,14 @@ def _values(followup: FollowUp) -> dict[str, Any]:
     }
 
 
+def _fullness(followup: FollowUp, unit: Stationery, has_values: bool) -> str:
+    """CSS classes. The type is as large as one page allows."""
+    preparation = unit.preparation if followup.coming_booking else ""
+    if len(preparation) > _SHORT_TEXT or len(preparation.splitlines()) > _FEW_LINES:
+        return "is-full is-crowded"
+    return "is-full" if has_values or preparation else ""
+
+
 def sheets_for(followups: Iterable[FollowUp]) -> Iterator[str]:
     stationery_of = cache(lambda clinic_id: Stationery.of(Clinic.objects.get(pk=clinic_id)))
     for followup in followups:
@@ -120,5 +129,8 @@ def sheets_for(followups: Iterable[FollowUp]) -> Iterator[str]:
         with translation.override(patient.details.get("language") or translation.get_language()):
             if stationery_of(patient.clinic.pk).shows_values:
                 context["values"] = _values(followup)
+            context["fullness"] = _fullness(
+                followup, stationery_of(followup.unit_id), "values" in context
+            )
             sheet = render_to_string("letters/result_sheet.html", context)
         yield sheet

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from gcscreen.clinics.models import Clinic
 from scoring.rules.findings import LEAST_SLOT_MINUTES
 
-RELEASE_DAYS = 1
+RELEASE_DAYS = 0
 
 
 class Session(models.Model):

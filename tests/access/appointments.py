@@ -11,7 +11,8 @@ def about_the_unit(roles, more=lambda world: [], post=None):
 
 
 def a_session(world):
-    return [Session.objects.create(unit=world.clinic, weekday=0, start=time(8), end=time(9)).pk]
+    evening = {"weekday": 0, "start": time(20), "end": time(21)}
+    return [Session.objects.get_or_create(unit=world.clinic, **evening)[0].pk]
 
 
 def a_booked_day(world):

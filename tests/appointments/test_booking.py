@@ -115,9 +115,10 @@ def test_bookings_from_before_the_diary_count_against_its_day(unit):
 
 def test_kept_places_go_only_to_urgent_patients_until_they_are_released(clinic):
     unit = open_diary(clinic, urgent_places=1)
-    assert [free(unit, 2), free(unit, 2, is_urgent=True)[-1]] == [["08:00", "08:20"], "08:40"]
-    assert free(unit, 1)[-1] == "08:40"
-    Policy.objects.create(unit=unit, release_days=None)
+    assert [free(unit), free(unit, is_urgent=True)[-1]] == [["08:00", "08:20"], "08:40"]
+    policy = Policy.objects.create(unit=unit, release_days=1)
+    assert [free(unit, 1)[-1], free(unit, 2)[-1]] == ["08:40", "08:20"]
+    policy.delete()
     ordinary = [booked(unit, code) for code in "123"]
     assert list(map(when, ordinary)) == [(1, "08:00"), (1, "08:20"), (2, "08:00")]
     assert when(booked(unit, "urgent", days=9, symptoms="dysphagia")) == (1, "08:40")

@@ -1,14 +1,22 @@
 """Whatever ends or moves a booking frees or carries its place. None comes back to a taken one."""
 
 import csv
+from contextlib import suppress
+from random import Random
 
 import pytest
 from django.core.management import call_command
 from django.urls import reverse
 
 from gcscreen.appointments.queries import Diary
+from gcscreen.appointments.services.booking import unbook
+from gcscreen.appointments.services.together import book_list
+from gcscreen.clinics.access import Can
 from gcscreen.exchange.models import Import
+from gcscreen.followup import services
+from gcscreen.followup.together import editing_each, open_each
 from gcscreen.screening.counts.rebuild import counts_are_right, recount
+from gcscreen.screening.domain.entries.person import Consent
 from gcscreen.screening.models import Entry, Screening
 from gcscreen.screening.services.bulk import staged
 from gcscreen.screening.services.changes import Change
@@ -17,6 +25,7 @@ from gcscreen.screening.services.identity.erase import erase
 from gcscreen.screening.services.identity.merge import merge
 from gcscreen.screening.services.identity.move_screening import move_screening
 from gcscreen.screening.services.undo import undo
+from scoring.problems import Problem
 from tests.appointments.diaries import booked, free, fresh, in_days, referred, when
 from tests.forms import save
 from tests.people import SYSTEM, P, follow, screen
@@ -178,3 +187,26 @@ def test_an_export_carries_the_time_and_takes_nobodys_place(sign_in, unit, impor
     assert "lost their place" in sign_in("nurse").get(reverse("home")).text
     undo(SYSTEM, Import.objects.latest("id").pk)
     assert (Diary.of(unit).displaced(), when(first)) == ([], (1, "08:00"))
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_in_any_order_nobody_shares_a_place_and_none_is_held_for_nobody(unit, seed):
+    random, people = Random(seed), [referred(unit, code) for code in "1234"]
+    acts = [
+        lambda each: services.close(each, "", closure="moved", by_clinician=True),
+        lambda each: services.reopen(each, ""),
+        lambda each: unbook(each, ""),
+        lambda each: each.patient.entries.add(
+            Consent(on=each.today, given=each.patient.has_withdrawn)
+        ),
+    ]
+    ids = [each.pk for each in people]
+    for _turn in range(25):
+        book_list(SYSTEM, random.sample(ids, 2))
+        with editing_each(SYSTEM, random.sample(ids, 2), Can.CONTACT) as followups:
+            for each in followups:
+                with suppress(Problem):
+                    random.choice(acts)(each)
+        promised = [each.booking for each in open_each(SYSTEM, ids, Can.VIEW) if each.booking]
+        held = Screening.objects.filter(room=1).values_list("appointment", "appointment_time")
+        assert sorted((each.appointment, each.time) for each in promised) == sorted(set(held))

@@ -57,6 +57,12 @@ def test_changing_a_session_drops_nobody(sign_in, unit):
     assert list(map(when, people)) == [(3, "08:00"), (3, "08:20"), (3, "08:40")]
 
 
+def test_removing_the_last_session_drops_nobody(clinic):
+    screening = booked(open_diary(clinic), "1")
+    Session.objects.all().delete()
+    assert Diary.of(clinic).displaced() == [screening.pk]
+
+
 def test_a_cancelled_session_is_rebooked_and_its_people_are_to_be_told(sign_in, unit, other_clinic):
     nurse, url = sign_in("nurse"), reverse("close_diary", args=[unit.pk])
     ours, theirs = booked(unit, "1", days=3), booked(other_clinic, "2", days=3, unit=unit)

@@ -84,6 +84,19 @@ def test_it_also_ends_with_a_recorded_reason(clinic, entry):
     assert fresh(screening).to_tell is None
 
 
+@pytest.mark.parametrize(
+    "found",
+    [
+        ("gastroscopy", ON | {"seen": ["suspected_cancer"], "biopsies": ["lesion"]}),
+        ("interval_cancer", ON),
+    ],
+)
+def test_a_low_result_is_not_given_once_something_has_been_found(clinic, found):
+    screening = decided(clinic)
+    follow(screening, found, ("acknowledgement", ON | {"must_be_told": True}))
+    assert fresh(screening).to_tell is None
+
+
 def test_a_result_that_changes_waits_for_a_clinician_and_is_given_again(sign_in, clinic):
     doctor, told, untold = sign_in("clinician"), decided(clinic, "told"), decided(clinic, "untold")
     follow(told, TOLD)

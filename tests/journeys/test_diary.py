@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from gcscreen.followup.models import LONGEST_PREPARATION, Stationery
 from gcscreen.followup.results.forms import MOST_LINES
+from gcscreen.followup.results.sheets import FEW_LINES, SHORT_TEXT
 from gcscreen.screening.models import Screening
 from tests.appointments.diaries import booked, fresh, open_diary, place, referred, when
 from tests.journeys.browsing import assert_accessible, browse_as, printed_pages
@@ -95,17 +96,18 @@ def test_20_people_are_booked_in_4_clicks_and_their_sheets_given_in_3(page, clin
 def test_the_fullest_result_sheets_print_a_page_each(page, clinic):
     clinic.name = "The Second Affiliated Hospital of Riverside Medical University"
     clinic.save()
-    line = LONGEST_PREPARATION // MOST_LINES - 1
-    words = {"preparation_en": "Some words " * line, "preparation_zh": "示例文字，" * line}
-    words = {name: "\n".join([text[:line]] * MOST_LINES) for name, text in words.items()}
-    Stationery.objects.create(
-        clinic=open_diary(clinic), shows_values=True, place="楼" * 60, **words
-    )
+    open_diary(clinic)
     for language in ("en", "zh-hans"):
         booked(clinic, language, language=language, hp_igg="90", locality="Mill Village")
     browse_as(page, make_staff("nurse", clinic))
     page.goto(reverse("results_to_give"))
     page.check("[data-tick-all] input")
     page.click("text=Print result sheets")
-    expect(page.locator(".preparation")).to_have_count(2)
-    assert printed_pages(page) == 2
+    page.wait_for_url("**/sheets/")
+    # The most that each size of type is used for.
+    for lines, length in ((0, 0), (FEW_LINES, SHORT_TEXT), (MOST_LINES, LONGEST_PREPARATION)):
+        text = "\n".join(["示" * (length // lines - 1) for _line in range(lines)])
+        Stationery(clinic.pk, shows_values=bool(lines), place="楼" * 30, preparation_zh=text).save()
+        page.reload()
+        expect(page.locator(".preparation")).to_have_count(2 if lines else 0)
+        assert printed_pages(page) == 2, lines

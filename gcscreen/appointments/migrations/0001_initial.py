@@ -32,7 +32,7 @@ class Migration(migrations.Migration):
                     "release_days",
                     models.PositiveSmallIntegerField(
                         blank=True,
-                        default=1,
+                        default=0,
                         help_text="0 is on the day itself. Leave blank to keep them to the end.",
                         null=True,
                         validators=[django.core.validators.MaxValueValidator(30)],

@@ -47,7 +47,7 @@ _MESSAGES = {
         _("Your doctor will explain your results and what happens next.")),
 }
 # fmt: on
-_SHORT_TEXT, _FEW_LINES = 120, 3
+SHORT_TEXT, FEW_LINES = 120, 3
 _BLOOD = ("pg1", "pg2", "pg_ratio", "g17")
 # A low result after which no other screening is due.
 _LAST_SCREENING = ("tested_once", "aged_out")
@@ -105,7 +105,7 @@ def _values(followup: FollowUp) -> dict[str, Any]:
 def _fullness(followup: FollowUp, unit: Stationery, has_values: bool) -> str:
     """CSS classes. The type is as large as one page allows."""
     preparation = unit.preparation if followup.coming_booking else ""
-    if len(preparation) > _SHORT_TEXT or len(preparation.splitlines()) > _FEW_LINES:
+    if len(preparation) > SHORT_TEXT or len(preparation.splitlines()) > FEW_LINES:
         return "is-full is-crowded"
     return "is-full" if has_values or preparation else ""
 

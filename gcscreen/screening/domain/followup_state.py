@@ -251,7 +251,7 @@ class FollowupState:
 
     def settle_result(self) -> None:
         """A clinician has spoken. The patient must hear it, unless they have heard the same."""
-        if self.decision:
+        if self.decision and (self.has_open_referral or not self.exams):
             told = self.told
             is_known = told is not None and told.refer == self.decision.refer
             self.is_result_untold = not is_known or self.overtakes(
@@ -294,8 +294,7 @@ class FollowupState:
         if is_newest and (not alarm or alarm.is_answered_by(exam)):
             if self.booking and self.booking.appointment != when:
                 self.booking = None
-            if self.has_open_referral:
-                self.tell()
+            self.tell()
             self.referral = self.grounds = None
             self.predates_recall_table = False
         if self.assessed and self.assessed.result.recommendation != "incomplete":

@@ -28,6 +28,7 @@ def news_for(
     has_ended = step.name == "closed" and step.reason not in _NOTHING_MORE_DUE
     if has_ended or not may_contact(patient, played):
         return None
-    if state.is_result_untold and not state.is_changed:
+    is_overtaken = state.is_changed or (state.cancer_date and not state.has_open_referral)
+    if state.is_result_untold and not is_overtaken:
         return (News.BOTH if state.is_appointment_untold else News.RESULT).value
     return News.APPOINTMENT.value if state.is_appointment_untold else None

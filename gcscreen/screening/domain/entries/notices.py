@@ -24,24 +24,38 @@ class Topic(TextChoices):
     INVITATION = "invitation", pgettext_lazy("to be screened", "Invitation")
 
 
+class Letter(TextChoices):
+    INVITATION = "invitation", _("Invitation to a stomach health check")
+    PLEASE_BOOK = "please_book", _("Please book your gastroscopy")
+    APPOINTMENT = "appointment", _("Your gastroscopy appointment")
+    MISSED = "missed", _("Your missed appointment")
+    NEXT_GASTROSCOPY = "next_gastroscopy", _("Your next gastroscopy")
+    NEXT_SCREENING = "next_screening", _("Your next screening")
+
+
 class Notice(Dated, frozen=True, kw_only=True):
     is_work = False
     is_contact = True
 
-    about: Topic
-
     def play(self, state: "FollowupState") -> None:
         """It takes nobody off a list."""
-
-    def lines(self, previous: Self | None) -> Iterator[str]:
-        yield str(self.about.label)
 
 
 class TextSent(Notice, tag="text_sent", frozen=True, kw_only=True):
     title = _("Text sent")
     identifying = ()
 
+    about: Topic
+
+    def lines(self, previous: Self | None) -> Iterator[str]:
+        yield str(self.about.label)
+
 
 class LetterSent(Notice, tag="letter_sent", frozen=True, kw_only=True):
     title = _("Letter sent")
     identifying = ()
+
+    letter: Letter
+
+    def lines(self, previous: Self | None) -> Iterator[str]:
+        yield str(self.letter.label)

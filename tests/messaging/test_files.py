@@ -67,6 +67,16 @@ def test_a_file_that_was_not_sent_can_be_put_back(clinic, sign_in):
     assert (due(clinic), marked()) == ([("appointment", phone(1))], [])
 
 
+def test_home_leads_through_the_reminders_even_once_texts_are_off(clinic, sign_in):
+    nurse = sign_in("nurse")
+    booked(clinic, day="2026-04-15")
+    assert "Send appointment reminders" in nurse.get("/").text
+    make_file(nurse, clinic)
+    type(clinic).objects.update(sends_texts=False)
+    assert "Mark downloaded texts as sent" in nurse.get("/").text
+    assert "Mark as sent" in nurse.get(reverse("outbox")).text
+
+
 def test_a_text_does_not_make_an_open_form_stale(clinic, sign_in, tmp_path):
     nurse, screening = sign_in("nurse"), booked(clinic)
     form = opened(nurse, "referral", screening.pk)

@@ -65,9 +65,10 @@ class Outbox:
         taken = Text.objects.filter(clinic=self.clinic, on=self.today).count()
         return max(0, self.settings.daily_cap - taken)
 
-    def due(self) -> Iterator[Due]:
+    def due(self, only: Topic | None = None) -> Iterator[Due]:
         """Wanted and not yet taken, with the most pressing first. It reads only as far as asked."""
-        return unique_everseen(chain.from_iterable(map(self._due, self.topics)), lambda d: d.key)
+        found = (self._due(topic) for topic in self.topics if only in (None, topic))
+        return unique_everseen(chain.from_iterable(found), lambda each: each.key)
 
     def wanted(
         self, patient_ids: Collection[int], invited_ids: Collection[int], lock: bool = False

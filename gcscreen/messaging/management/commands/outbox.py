@@ -7,8 +7,7 @@ from django.utils.translation import gettext as _
 
 from gcscreen.clinics.access import Actor, Can
 from gcscreen.clinics.models import Clinic
-from gcscreen.core.commands import SiteCommand
-from gcscreen.core.data_folder import written_whole
+from gcscreen.core.commands import SiteCommand, output_file
 from gcscreen.core.locks import exclusively
 from gcscreen.messaging.domain.wording import Message
 from gcscreen.messaging.queries.taken import downloaded
@@ -51,12 +50,9 @@ class Command(SiteCommand):
         if earlier := downloaded(clinics).filter(user=None).count():
             words = _("This file replaces the last, whose %(count)d texts were not marked as sent.")
             self._say(words % {"count": earlier})
-        try:
-            with written_whole(out) as draft:
-                messages = [each for clinic in clinics for each in self._messages(clinic)]
-                draft.write_bytes(downloads.as_csv(messages))
-        except OSError as error:
-            raise Problem(f"{out}: {error.strerror}") from error
+        with output_file(out) as file:
+            messages = [each for clinic in clinics for each in self._messages(clinic)]
+            file.write(downloads.as_csv(messages))
         self._say(_("Texts written to %(path)s: %(count)d") % {"path": out, "count": len(messages)})
 
     @transaction.atomic

@@ -3,7 +3,9 @@
 from collections.abc import Collection
 from datetime import date, datetime
 from functools import cached_property
+from zoneinfo import ZoneInfo
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from gcscreen.clinics.models import Clinic, recall_months
@@ -93,6 +95,14 @@ class FollowUp:
     def coming_booking(self) -> Referral | None:
         booking = self.booking
         return booking if booking and (booking.appointment or date.min) >= self.today else None
+
+    @property
+    def booking_ahead(self) -> Referral | None:
+        """For a letter: today's is left off once its time has passed."""
+        booking, zone = self.coming_booking, ZoneInfo(self.patient.clinic.time_zone)
+        if booking and booking.time and booking.appointment == self.today:
+            return booking if booking.time >= timezone.localtime(timezone=zone).time() else None
+        return booking
 
     @property
     def to_tell(self) -> str | None:

@@ -56,3 +56,17 @@ class Stationery(models.Model):
         """In the active language, if the unit has written that."""
         own = self.preparation_en if get_language() == "en" else self.preparation_zh
         return own or self.preparation_zh or self.preparation_en
+
+
+class Wording(models.Model):
+    """A clinic's own words for one letter in one language, in place of the standard ones."""
+
+    clinic = models.ForeignKey(Clinic, models.CASCADE, db_index=False, related_name="+")
+    letter = models.CharField(max_length=20)
+    language = models.CharField(max_length=7)
+    text = models.TextField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["clinic", "letter", "language"], name="one_wording")
+        ]

@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.requests import requires
@@ -18,7 +18,6 @@ urlpatterns = [
     path("clinics/<int:pk>/sheets/", results.EditStationery.as_view(), name="stationery"),
     path("worklists/<slug:name>/", lists.show_worklist, name="worklist"),
     path("screenings/<int:pk>/", result, name="screening"),
-    path("screenings/<int:pk>/referral-letter/", letters.referral_letter, name="referral_letter"),
     path("screenings/<int:pk>/result-sheet/", results.result_sheet, name="result_sheet"),
     path("paper-form/", letters.blank_questionnaire, name="blank_questionnaire"),
     path("recall/", requires(Can.ADMINISTER)(Intervals.as_view()), name="recall_intervals"),
@@ -27,4 +26,5 @@ urlpatterns = [
     *screening_paths({name: page for name, page in PAGES.items() if name != "book"}),
     *screening_paths({"tell": results.Tell}),
     *screening_paths(h_pylori.PAGES),
+    path("", include("gcscreen.followup.letters.urls")),
 ]

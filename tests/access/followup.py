@@ -11,6 +11,9 @@ from tests.access.rules import (
 
 EVERY_FIRST_ID = {"everyone": " ".join(map(str, range(1000)))}
 URLS = {
+    **dict.fromkeys(("print_letters", "letters_sent", "invitations_sent"), Rule(BEDSIDE, post={})),
+    "print_invitations": Rule(BEDSIDE),
+    "letter_wording": Rule(MANAGERS, lambda world: [world.clinic.pk, "missed"], is_owned=True),
     "home": Rule(EVERYONE),
     "worklist": Rule(SEE_PATIENTS, lambda world: ["urgent"]),
     "accept_in_bulk": Rule((CLINICIAN,), post={}),
@@ -22,7 +25,7 @@ URLS = {
     "blank_questionnaire": Rule(SEE_PATIENTS),
     "recall_intervals": Rule((ADMINISTRATOR,)),
     **dict.fromkeys(
-        ("screening", "referral_letter", "result_sheet"), about_a_screening(SEE_PATIENTS)
+        ("screening", "referral_letter", "letter", "result_sheet"), about_a_screening(SEE_PATIENTS)
     ),
     **dict.fromkeys(("decide", "acknowledge", "plan"), about_a_screening((CLINICIAN,))),
     **dict.fromkeys(

@@ -135,7 +135,9 @@ def test_the_standard_words_pass_their_own_check_and_are_not_stored(clinic, sign
     assert not Wording.objects.exists()
 
 
-@given(st.lists(st.sampled_from(["{", "}", "｝", "name", "{name}", "{姓名}", " ", "\n"])).map("".join))
+@given(
+    st.lists(st.sampled_from(["{", "}", "｝", "name", "{name}", "{姓名}", " ", "\n"])).map("".join)
+)
 def test_wording_that_passes_leaves_no_brace_on_a_letter(text):
     try:
         blanks.check(text, ["name"])

@@ -122,7 +122,9 @@ def invitations_sent(request: Request) -> HttpResponse:
     clinics = {each.pk: each for each in request.actor.clinics(Can.CONTACT)}
     people = register.people_at(clinics.values()).filter(pk__in=chosen(request))
     by_day = map_reduce(people, lambda each: clinics[each.clinic_id].today(), lambda each: each.pk)
-    counts = (record_invitations(request.actor, ids, Way.LETTER, day) for day, ids in by_day.items())
+    counts = (
+        record_invitations(request.actor, ids, Way.LETTER, day) for day, ids in by_day.items()
+    )
     return _recorded(request, sum(counts))
 
 

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from gcscreen.clinics.models import Clinic
 from gcscreen.followup.domain import FollowUp
+from gcscreen.followup.letters.wording import ClinicsWording
 from gcscreen.followup.models import Stationery
 from gcscreen.screening.domain.h_pylori import is_known
 from gcscreen.screening.domain.pathway import play
@@ -112,6 +113,7 @@ def _fullness(followup: FollowUp, unit: Stationery, has_values: bool) -> str:
 
 def sheets_for(followups: Iterable[FollowUp]) -> Iterator[str]:
     stationery_of = cache(lambda clinic_id: Stationery.of(Clinic.objects.get(pk=clinic_id)))
+    wording = ClinicsWording()
     for followup in followups:
         patient, screening = followup.patient, followup.screening
         context = {
@@ -132,5 +134,6 @@ def sheets_for(followups: Iterable[FollowUp]) -> Iterator[str]:
             context["fullness"] = _fullness(
                 followup, stationery_of(followup.unit_id), "values" in context
             )
+            context["words"] = wording.filled(patient.clinic, "result_sheet", patient.details)
             sheet = render_to_string("letters/result_sheet.html", context)
         yield sheet

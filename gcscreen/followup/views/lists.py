@@ -35,6 +35,9 @@ def _may_book(row: Row) -> bool:
 
 
 BOOK = RowAction(_("Book"), "book", Can.CONTACT, _may_book)
+PRINT_LETTERS = BulkAction(
+    _("Print letters"), "print_letters", Can.CONTACT, lambda row: row.may_contact
+)
 BOOK_TOGETHER = BulkAction(
     _("Book those ticked"),
     "book_together",
@@ -117,14 +120,14 @@ class ToBook(Worklist):
     name, stage, task = "to_book", Stage.BOOK, _("Book a gastroscopy")
     shows = (show.PHONE_AND_CALLS, show.RECOMMENDATION, show.UNIT, show.DAYS_WAITING)
     row_actions = (BOOK, LOG_CALL)
-    bulk_actions = (BOOK_TOGETHER,)
+    bulk_actions = (BOOK_TOGETHER, PRINT_LETTERS)
 
 
 class Missed(Worklist):
     name, stage, task = "missed", Stage.BOOK, _("Follow up a missed appointment")
     shows = (show.PHONE_AND_CALLS, show.RECOMMENDATION, show.MISSED, show.UNIT)
     row_actions = (ATTENDANCE, BOOK, LOG_CALL)
-    bulk_actions = (BOOK_TOGETHER,)
+    bulk_actions = (BOOK_TOGETHER, PRINT_LETTERS)
 
 
 class Booked(Worklist):
@@ -133,6 +136,7 @@ class Booked(Worklist):
     order = ("due", "appointment_time", "priority")
     dates = ("due", _("Appointment from"), _("Appointment until"))
     row_actions = (ATTENDANCE, LOG_CALL)
+    bulk_actions = (PRINT_LETTERS,)
 
 
 class Pathology(Worklist):
@@ -163,6 +167,7 @@ class Recall(Worklist):
     shows = (show.PHONE_AND_CALLS, show.RECALL, show.FINDING, show.DUE)
     dates = ("due", _("Due from"), _("Due until"))
     row_actions = (BOOK, LOG_CALL)
+    bulk_actions = (PRINT_LETTERS,)
 
 
 _ON_HOME = (

@@ -10,6 +10,7 @@ from gcscreen.clinics.access import Can
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.followup.domain import FollowUp
 from gcscreen.followup.h_pylori.presenters import Panel
+from gcscreen.followup.letters.sheets import letter_for
 from gcscreen.followup.presenters.actions import Actions
 from gcscreen.followup.presenters.timeline import by_round, timeline
 from gcscreen.followup.views.decisions import next_in_queue
@@ -37,6 +38,7 @@ def result(request: Request, pk: int) -> HttpResponse:
         "explanation": explanation,
         "actions": actions,
         "may_match": request.actor.can(Can.ENTER_RESULTS, patient.clinic.pk),
+        "letter": letter_for(followup),
         "tone": _tone(followup),
         "one_click": _one_click(followup) if actions.due_name == "decide" else "",
         "queue": _queue(request),

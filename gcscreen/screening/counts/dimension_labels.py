@@ -7,6 +7,7 @@ from typing import Any
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
+from gcscreen.screening.counts.contact import ATTENDANCE, CONTACTS
 from gcscreen.screening.counts.dimensions import DIMENSIONS, MARKER_LIMITS, RANKED, WAIT_DAYS
 from gcscreen.screening.domain import labels
 from gcscreen.screening.domain.entries.h_pylori import HpStep
@@ -76,6 +77,8 @@ def _own(dimension: str) -> tuple[Any, Words] | None:
         "urgent": lambda: (_("Urgent and waiting"), options.YES_NO),
         "hp_step": lambda: (_("H. pylori step"), dict(HpStep.choices)),
         "hp_reason": lambda: (_("Reason for the H. pylori step"), HP_REASONS),
+        "contact": lambda: (_("Contact made"), CONTACTS),
+        "attendance": lambda: (_("First appointment"), ATTENDANCE),
         "treated": lambda: (_("Treated"), options.YES_NO),
         "gastroscopy_wait": lambda: (_("Days from referral to gastroscopy"), _waits()),
         "pathology_wait": lambda: (_("Days from gastroscopy to pathology"), _waits()),

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
+from gcscreen.screening.counts.contact import ATTENDANCE, CONTACTS
 from gcscreen.screening.domain import labels
 from gcscreen.screening.domain.entries.h_pylori import HpStep
 from gcscreen.screening.domain.h_pylori import HP_REASONS
@@ -91,6 +92,8 @@ DIMENSIONS: dict[str, tuple[str, ...]] = {
     # The patient's H. pylori pathway, under the screening that started it.
     "hp_step": _or_blank(HpStep.values),
     "hp_reason": _or_blank(HP_REASONS),
+    "contact": _or_blank(CONTACTS),  # Only of those who were referred.
+    "attendance": _or_blank(ATTENDANCE),
 }
 CHARACTERS = {
     name: {value: chr(FIRST_CHARACTER + index) for index, value in enumerate(values)}

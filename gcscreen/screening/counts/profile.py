@@ -9,6 +9,7 @@ from functools import lru_cache
 from operator import getitem
 from typing import NamedTuple
 
+from gcscreen.screening.counts.contact import contact_and_attendance
 from gcscreen.screening.counts.dimensions import (
     ANSWERS,
     CHARACTERS,
@@ -94,6 +95,7 @@ def counted(
         FLAG[step.is_urgent],
         h_pylori.step.value if h_pylori else "",
         h_pylori.reason if h_pylori else "",
+        *(contact_and_attendance(screening, state) if referred_on else ("", "")),
     )
     return Counted("".join(map(getitem, _CHARACTERS, values)), referred_on)
 

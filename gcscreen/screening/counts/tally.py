@@ -43,6 +43,7 @@ TOPICS = {
         "scores": ("tier", "score", "outcome", *_CANCER),
         "findings": ("tier", "outcome", "finding", "interval_cancer", "caught_early", *_CANCER),
         "waits": ("recommendation", "gastroscopy_wait", "pathology_wait"),
+        "contact": ("referred", "outcome", "contact", "attendance"),
         "quality": ("blood", "safety_asked", "hp_status", "g17"),
         "pepsinogens": ("pg1", "pg2"),
         # A topic for each, because cells for all models together would soon outgrow their bits.

@@ -6,7 +6,7 @@ from gcscreen.screening.domain.entries.decisions import Call
 from gcscreen.screening.domain.entries.person import Details
 from gcscreen.screening.domain.patient_record import PatientRecord
 
-_NOBODY_SPOKE = (CallOutcome.NO_ANSWER, CallOutcome.CANCELLED)
+NOBODY_SPOKE = (CallOutcome.NO_ANSWER, CallOutcome.CANCELLED)
 
 
 def has_wrong_number(patient: PatientRecord) -> bool:
@@ -19,7 +19,7 @@ def wrong_phones(patient: PatientRecord) -> list[str]:
         (entry.place, entry.content.outcome)
         for screening in patient.screenings
         for entry in screening.entries
-        if isinstance(entry.content, Call) and entry.content.outcome not in _NOBODY_SPOKE
+        if isinstance(entry.content, Call) and entry.content.outcome not in NOBODY_SPOKE
     ]
     latest = {}
     for place, outcome in sorted(calls, key=lambda call: call[0]):

@@ -9,6 +9,7 @@ from secrets import token_urlsafe
 from gcscreen.clinics.access import Actor
 from gcscreen.clinics.models import Clinic, Membership, Region, Role, Staff
 from gcscreen.demo.diary import keep_diaries, not_told_yet
+from gcscreen.demo import texts
 from gcscreen.demo.examples import examples
 from gcscreen.demo.h_pylori import h_pylori_story
 from gcscreen.demo.people import draw
@@ -55,6 +56,7 @@ def populate(
             )
             for clinic in _workplaces(role, made):
                 Membership.objects.create(staff=staff, clinic=clinic, role=role)
+    texts.fill_outbox(made[0])
 
 
 def _workplaces(role: Role, clinics: list[Clinic]) -> Sequence[Clinic | None]:
@@ -74,6 +76,8 @@ def _clinic(number: int) -> dict[str, object]:
         "region": Region.objects.get_or_create(name=REGIONS[number % len(REGIONS)])[0],
         "rule": OTHER_RULES.get(PLACES[place], DEFAULT_RULE.code),
         "follows_h_pylori": number == 0,
+        "sends_texts": number % 2 == 0,
+        "phone": f"000-555{number:04d}",
         "has_endoscopy": PLACES[place] != WITHOUT_UNIT,
     }
 
@@ -102,6 +106,7 @@ def _changes(random: Random, clinics: list[Clinic], screenings: int) -> Iterator
         )
         is_waiting = recommendation == "incomplete" and (today - screened).days < 90
         entries = () if is_waiting else not_told_yet(story.until(today), today)
+        entries = texts.with_contact(Random(number), entries, clinic)
         if clinic.follows_h_pylori and "hp_positive" in result.cautions:
             entries += h_pylori_story(Random(number), screened, today)
         yield Change(clinic.pk, values, entries=entries)

@@ -45,6 +45,11 @@ def listed(names: Collection[str]) -> str:
     return " ".join(f"{{{BLANKS[name]}}}" for name in names)
 
 
+def in_active_language(text: str) -> str:
+    """The same text, with its blanks named in that language. It must have passed `check`."""
+    return _BLANK.sub(lambda blank: listed([_name_of(blank)]), text)
+
+
 def check(text: str, names: Collection[str]) -> None:
     for blank in _BLANK.finditer(text):
         if _name_of(blank) not in names:

@@ -27,13 +27,13 @@ class WordingForm(forms.Form):
         super().__init__(**kwargs)
         self._clinic, self._letter, self._words = clinic, letter, WORDS[letter]
         wording = ClinicsWording()
-        hint = _("Blanks: %(blanks)s") % {"blanks": blanks.listed(self._words.blanks)}
         for language, name in settings.LANGUAGES:
             with translation.override(language):
-                self.initial[language] = wording.text(clinic.pk, letter)
+                self.initial[language] = blanks.in_active_language(wording.text(clinic.pk, letter))
+                listed = blanks.listed(self._words.blanks)
             self.fields[language] = WordsField(
                 label=name,
-                help_text=hint,
+                help_text=_("Blanks: %(blanks)s") % {"blanks": listed},
                 required=False,
                 max_length=self._words.longest,
                 widget=forms.Textarea({"rows": 8 if self._words.standard else 3, "lang": language}),
@@ -54,7 +54,7 @@ class WordingForm(forms.Form):
         for language, text in self.cleaned_data.items():
             which = {"clinic": self._clinic, "letter": self._letter, "language": language}
             with translation.override(language):
-                is_standard = text in ("", str(self._words.standard))
+                is_standard = text in ("", blanks.in_active_language(str(self._words.standard)))
             if is_standard:
                 Wording.objects.filter(**which).delete()
             else:

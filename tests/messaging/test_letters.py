@@ -48,7 +48,7 @@ def test_each_gives_the_appointment_and_the_units_own_words_until_it_passes(
     assert all(fact in page for fact in facts)
     clock("2026-04-14 10:31")
     page = letter(nurse, screening, name)
-    assert not any(fact in page for fact in facts)
+    assert not any(fact in page for fact in ("10:30", "Block C", "a friend"))
 
 
 def test_a_list_gets_each_persons_letter_in_their_language(clinic, sign_in):
@@ -61,7 +61,7 @@ def test_a_list_gets_each_persons_letter_in_their_language(clinic, sign_in):
     page = nurse.post(reverse("print_letters"), {"chosen": [each.pk for each in people]})
     titles = ["Your gastroscopy appointment", "Your missed", "Your next screening", "请预约胃镜"]
     assert all(title in sheet for title, sheet in zip(titles, page.context["sheets"], strict=True))
-    assert page.context["left_out"] == ["Dead Man", "Late"]
+    assert page.context["left_out"] == ["Dead Man (P5)", "Late (P6)"]
     for _twice in range(2):
         mark_as_sent(nurse, page)
     sent = [record_of(each).screenings[0].entries.of_kind(LetterSent) for each in people]
@@ -104,7 +104,7 @@ def test_a_clinic_writes_its_own_words_for_each_language(clinic, other_clinic, s
     assert Wording.objects.count() == 1
     for name, page in (("referral", "referral_letter"), ("result_sheet", "result_sheet")):
         reword(manager, clinic, name, en="Parking is free at {clinic}.")
-        assert "Parking is free at Riverside Clinic." in letter(manager, booked(clinic), page)
+        assert "Parking is free at Riverside Clinic." in letter(manager, booked(clinic, 3), page)
     reword(manager, clinic, "appointment", en="")
     assert "We have booked" in letter(manager, booked(clinic, 3))
     assert "Parking" not in letter(

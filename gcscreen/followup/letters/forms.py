@@ -35,7 +35,7 @@ class WordingForm(forms.Form):
                 label=name,
                 help_text=_("Blanks: %(blanks)s") % {"blanks": listed},
                 required=False,
-                max_length=self._words.longest,
+                max_length=self._words.longest_in(language),
                 widget=forms.Textarea({"rows": 8 if self._words.standard else 3, "lang": language}),
             )
 

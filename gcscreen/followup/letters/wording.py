@@ -24,6 +24,10 @@ class Words(NamedTuple):
     blanks: tuple[str, ...] = _ALWAYS
     longest: int = LONGEST_LETTER
 
+    def longest_in(self, language: str) -> int:
+        """What fits the page. A Chinese character is twice as wide."""
+        return self.longest // 2 if language.startswith("zh") else self.longest
+
 
 # fmt: off
 WORDS: dict[str, Words] = {

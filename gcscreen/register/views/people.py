@@ -97,6 +97,7 @@ class People(ListPage):
         RowAction(_("Mark"), "mark_on_register", Can.CONTACT, _is_unscreened, kind="inline"),
     )
     bulk_actions = (
+        BulkAction(_("Print invitations"), "print_invitations", Can.CONTACT, is_awaited),
         BulkAction(_("Invited in person"), "invited_in_person", Can.CONTACT, is_awaited),
         BulkAction(_("Invited by phone"), "invited_by_phone", Can.CONTACT, is_awaited),
     )

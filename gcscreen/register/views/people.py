@@ -102,6 +102,12 @@ class People(ListPage):
         BulkAction(_("Invited by phone"), "invited_by_phone", Can.CONTACT, is_awaited),
     )
 
+    @property
+    def may_invite(self) -> bool:
+        """A whole locality at once."""
+        may_contact = any(self.request.actor.can(Can.CONTACT, each.pk) for each in self.clinics)
+        return may_contact and bool(self.chosen("locality"))
+
     def queryset(self) -> QuerySet[RegisterPerson]:
         people = queries.people_at(self.clinics)
         return people.filter(locality="") if self.chosen("no_locality") else people

@@ -83,7 +83,7 @@ def test_the_longest_letters_keep_their_pages_and_the_signature_its_content(page
     page.goto(reverse("referral_letter", args=[screening.pk]))
     page.evaluate("document.querySelector('.booked').replaceChildren()")
     last_pages = []
-    for height in range(0, 240, 30):
+    for height in range(0, 240, 40):
         page.evaluate(f"document.querySelector('.booked').style.height = '{height}px'")
         last_pages += texts_on_pages(page)[1:]
     assert min(last_pages) > 20

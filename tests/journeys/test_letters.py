@@ -74,8 +74,9 @@ def test_the_longest_letters_keep_their_pages_and_the_signature_its_content(page
         screening = screen(clinic, values, patient_id=str(number))
         follow(screening, ("referral", booking))
         enrol(clinic, **details)
-        page.goto(reverse("letter", args=[screening.pk]))
-        assert printed_pages(page) == 1
+        for name in ("letter", "result_sheet"):
+            page.goto(reverse(name, args=[screening.pk]))
+            assert printed_pages(page) == 1, name
     page.goto(reverse("print_invitations"))
     assert printed_pages(page) == 2
 

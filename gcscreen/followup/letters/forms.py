@@ -11,8 +11,6 @@ from gcscreen.followup.letters.wording import WORDS, ClinicsWording
 from gcscreen.followup.models import Wording
 from scoring.problems import Problem
 
-MOST_LINES = 12
-
 
 class WordsField(forms.CharField):
     def to_python(self, value: Any) -> str:
@@ -36,7 +34,7 @@ class WordingForm(forms.Form):
                 help_text=_("Blanks: %(blanks)s") % {"blanks": listed},
                 required=False,
                 max_length=self._words.longest_in(language),
-                widget=forms.Textarea({"rows": 8 if self._words.standard else 3, "lang": language}),
+                widget=forms.Textarea({"rows": min(self._words.most_lines, 9), "lang": language}),
             )
 
     def clean(self) -> dict[str, Any]:
@@ -45,9 +43,9 @@ class WordingForm(forms.Form):
                 blanks.check(text, self._words.blanks)
             except Problem as problem:
                 self.add_error(language, str(problem))
-            if text.count("\n") >= MOST_LINES:
+            if text.count("\n") >= self._words.most_lines:
                 message = _("Use at most %(most)d lines, so that the letter fits its page.")
-                self.add_error(language, message % {"most": MOST_LINES})
+                self.add_error(language, message % {"most": self._words.most_lines})
         return self.cleaned_data
 
     def save(self) -> None:

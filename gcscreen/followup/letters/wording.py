@@ -15,14 +15,14 @@ from gcscreen.followup.models import Wording
 from gcscreen.screening.domain.entries.notices import Letter
 
 _ALWAYS = ("name", "clinic", "phone", "locality")
-LONGEST_LETTER, LONGEST_NOTE = 700, 200
 
 
 class Words(NamedTuple):
     title: Any
     standard: Any
     blanks: tuple[str, ...] = _ALWAYS
-    longest: int = LONGEST_LETTER
+    longest: int = 700
+    most_lines: int = 12
 
     def longest_in(self, language: str) -> int:
         """What fits the page. A Chinese character is twice as wide."""
@@ -66,8 +66,8 @@ WORDS: dict[str, Words] = {
         "Please contact {clinic} to arrange your visit."),
         (*_ALWAYS, "month")),
     # The rest of these two follows from the result, so it is the same at every clinic.
-    "result_sheet": Words(_("A note at the end of the result sheet"), "", longest=LONGEST_NOTE),
-    "referral": Words(_("A note at the end of the referral letter"), "", longest=LONGEST_NOTE),
+    "result_sheet": Words(_("A note at the end of the result sheet"), "", _ALWAYS, 200, 2),
+    "referral": Words(_("A note at the end of the referral letter"), "", _ALWAYS, 200, 2),
 }
 # fmt: on
 

@@ -70,6 +70,7 @@ INSTALLED_APPS = [
     "gcscreen.followup",
     "gcscreen.appointments",
     "gcscreen.messaging",
+    "gcscreen.outreach",
     "gcscreen.exchange",
     "gcscreen.reports",
     "gcscreen.api",

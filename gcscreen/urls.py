@@ -19,6 +19,7 @@ urlpatterns = [
     path("", include("gcscreen.followup.urls")),
     path("", include("gcscreen.appointments.urls")),
     path("", include("gcscreen.messaging.urls")),
+    path("", include("gcscreen.outreach.urls")),
     path("", include("gcscreen.exchange.urls")),
     path("", include("gcscreen.reports.urls")),
     path("", include("gcscreen.research.urls")),

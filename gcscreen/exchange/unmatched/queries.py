@@ -23,6 +23,7 @@ def listed_rows(actor: Actor, status: str = WaitingRow.Status.WAITING) -> QueryS
     rows = rows.exclude(hold=Hold.NOTHING_TO_WITHDRAW)
     # It may be another clinic's, so it is for the laboratory to settle.
     rows = rows.filter(~Q(hold=Hold.NO_TUBE) | Q(clinic__in=actor.clinic_ids(Can.IMPORT)))
+    rows = rows.filter(~Q(hold=Hold.OUTREACH) | Q(clinic__in=actor.clinic_ids(Can.REGISTER)))
     return rows.order_by("-is_urgent", "statement_id")
 
 

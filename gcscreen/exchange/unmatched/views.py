@@ -22,6 +22,7 @@ from gcscreen.lists.columns import Cell, Column, RowAction
 from gcscreen.lists.filters import Day
 from gcscreen.lists.pages import ListPage, Tab
 from gcscreen.lists.tasks import Stage, Task
+from gcscreen.screening.domain.holds import Hold
 from gcscreen.screening.models import Screening, WaitingRow
 from gcscreen.screening.queries.listing import listed
 from gcscreen.screening.services import unmatched
@@ -134,6 +135,8 @@ def restore(request: Request, pk: int) -> HttpResponse:
 def waiting_row(request: Request, pk: int) -> HttpResponse:
     actor, sent = request.actor, request.POST
     row = get_object_or_404(listed_rows(actor), pk=pk)
+    if row.hold == Hold.OUTREACH:
+        return redirect("outreach_held", pk)
     (shown,) = opened(actor, [row])
     query = sent.get("find", "").replace("\0", "").strip()[:100]
     offered = candidates(actor, shown, query) if shown.may_attach else []

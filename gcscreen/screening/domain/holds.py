@@ -51,13 +51,14 @@ class Hold(TextChoices):
     AFTER_UNDO = "after_undo", _("It relied on an import that was undone.")
     REMARK = "remark", _("A person must say what its remark means.")
     REFUSED = "refused", _("This row was refused.")
+    OUTREACH = "outreach", _("An outreach entry needs a person.")
     # fmt: on
 
 
 # The row only lacks a screening, which it could start.
 NO_SCREENING = (Hold.UNKNOWN_PATIENT, Hold.NO_SCREENING)
 # No change to the record settles these: only a person does.
-FINAL_HOLDS = (Hold.ERASED, Hold.OLD_VALUE, Hold.TRANSFERRED, Hold.REFUSED)
+FINAL_HOLDS = (Hold.ERASED, Hold.OLD_VALUE, Hold.TRANSFERRED, Hold.REFUSED, Hold.OUTREACH)
 
 
 class Unmatched(Problem):

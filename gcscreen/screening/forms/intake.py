@@ -21,7 +21,7 @@ MORE_DETAILS = Section(
     quiet=_PLACE,
 )
 _RESULTS = (*declared.MAIN_RESULTS, *declared.OTHER_RESULTS)
-_ALWAYS_NEEDED = ("name", "screening_date", "consent")
+ALWAYS_NEEDED = ("name", "screening_date", "consent")
 
 
 class IntakeForm(ValuesForm):
@@ -41,7 +41,7 @@ class IntakeForm(ValuesForm):
         ),
         MORE_DETAILS,
     )
-    required = (*_ALWAYS_NEEDED, *declared.SAFETY, *declared.DIET)
+    required = (*ALWAYS_NEEDED, *declared.SAFETY, *declared.DIET)
     starred = ("birth_date", "sex")  # Needed, though a resident ID can supply them.
 
     def __init__(
@@ -59,7 +59,7 @@ class IntakeForm(ValuesForm):
             self.fields["national_id"].widget.attrs["autofocus"] = True
         elif self._is_alarm_without_consent():
             for name, field in self.fields.items():
-                field.required &= name in ("patient_id", *_ALWAYS_NEEDED)
+                field.required &= name in ("patient_id", *ALWAYS_NEEDED)
 
     def _is_alarm_without_consent(self) -> bool:
         """Such a person is not screened, but a clinician must still hear of the symptom."""

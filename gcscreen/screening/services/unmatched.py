@@ -58,6 +58,11 @@ def settle(actor: Actor, row: WaitingRow, ticked: Collection[str]) -> int | None
     return outcome.screening_id
 
 
+def mark_entered(actor: Actor, row: WaitingRow) -> None:
+    """Call it in the transaction that saves a form which was filled from the row."""
+    _close(actor, row, Status.ATTACHED)
+
+
 @transaction.atomic
 def discard(actor: Actor, row: WaitingRow) -> None:
     _close(actor, row, Status.DISCARDED)

@@ -111,6 +111,7 @@ def _move_waiting_rows(offers: dict[int, Transfer]) -> None:
         assert row.patient_id is not None
         row.clinic = offers[row.patient_id].to
         # Its ID may be another patient's there, so only a person attaches it.
-        row.hold, row.field = Hold.TRANSFERRED, ""
+        if row.hold != Hold.OUTREACH:
+            row.hold, row.field = Hold.TRANSFERRED, ""
         row.data = as_json(waiting.statement_of(row).change.but(clinic_id=row.clinic_id))
         row.save()

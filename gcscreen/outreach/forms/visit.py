@@ -1,0 +1,40 @@
+"""The intake form as a device shows it, and as the site reads it later."""
+
+from typing import Any
+
+from gcscreen.screening.domain.field_groups import RESULTS
+from gcscreen.screening.forms.intake import ALWAYS_NEEDED, IntakeForm
+from scoring.fields import FIELDS, Values
+from scoring.kinds import Text
+from scoring.problems import Problem
+
+# These come from the laboratory.
+LATER = RESULTS | {"g17_delayed"}
+_TYPED = Text(400)
+
+
+class VisitForm(IntakeForm):
+    """The device's clock gives the date."""
+
+    sections = tuple(each.adapted(LATER | {"screening_date"}, {}) for each in IntakeForm.sections)
+
+
+class ArrivedForm(IntakeForm):
+    """An older page may have asked less. The record then shows which answers are missing."""
+
+    sections = tuple(each.adapted(LATER, {}) for each in IntakeForm.sections)
+    required = ALWAYS_NEEDED
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.full_clean()
+
+    @property
+    def typed(self) -> Values:
+        """Every answer, whether or not it can be read."""
+        sent = {name: "|".join(self.data.getlist(name)) for name in self.fields if name in FIELDS}  # type: ignore[attr-defined]
+        return {name: _TYPED.parse(text[: _TYPED.max_length]) for name, text in sent.items()}
+
+    def raise_first_error(self) -> None:
+        for name, errors in self.errors.items():
+            raise Problem(str(errors[0]), name)

@@ -1,0 +1,65 @@
+"""Storing a visit that is entered late, when nobody is there to be asked who the person is."""
+
+from datetime import datetime
+
+from django.utils.translation import gettext as _
+
+from gcscreen.clinics.access import Actor
+from gcscreen.patients.queries.duplicates import likely_duplicates
+from gcscreen.screening.domain.entries.person import Details
+from gcscreen.screening.domain.field_groups import answers_in
+from gcscreen.screening.domain.holds import Hold
+from gcscreen.screening.domain.patient_record import PatientRecord
+from gcscreen.screening.services.changes import Change
+from gcscreen.screening.services.matching import erased_keys
+from gcscreen.screening.services.matching.patient_index import PatientIndex, concerned
+from gcscreen.screening.services.matching.same_person import IDENTITY
+from gcscreen.screening.services.matching.which_screening import is_near, joinable
+from gcscreen.screening.services.storage.store import load
+from gcscreen.screening.services.submit import submit_one
+from scoring.fields import Values
+from scoring.problems import Problem
+
+
+def store(actor: Actor, change: Change, when: datetime) -> int:
+    """Returns the screening's ID. Raises Problem for whatever a person should look at."""
+    values = change.values
+    named = load(concerned([change]), lock=True)
+    patient = PatientIndex(named).find(change)
+    if patient:
+        _check_not_screened(patient, values)
+        values = _without_outdated(patient, values, when)
+    elif erased_keys.finder([change])(change):
+        raise Problem(Hold.ERASED.label)
+    elif likely_duplicates(values, [change.clinic_id]):
+        raise Problem(_("This person may be registered already."))
+    _check_specimen_is_free([each for each in named if each is not patient], values)
+    return submit_one(actor, change.but(values=values, seen={}))
+
+
+def _check_not_screened(patient: PatientRecord, values: Values) -> None:
+    """A screening that the laboratory's results began is still waiting for these answers."""
+    for screening in joinable(patient):
+        if is_near(screening, values["screening_date"]) and answers_in(screening.inputs):
+            message = _("This person has a screening of %(date)s. This may be a duplicate.")
+            raise Problem(message % {"date": screening.date.isoformat()})
+
+
+def _without_outdated(patient: PatientRecord, values: Values, when: datetime) -> Values:
+    """A phone number that was corrected after the visit stays as it is."""
+    outdated = {
+        name
+        for details, origin in patient.entries.with_origins(Details)
+        if origin.at and origin.at > when
+        for name, _value in details.old.items() - details.new.items()
+    }.difference(IDENTITY, ["patient_id"])
+    return {name: value for name, value in values.items() if name not in outdated}
+
+
+def _check_specimen_is_free(others: list[PatientRecord], values: Values) -> None:
+    """Another device may have been given the same labels."""
+    specimen = values.get("specimen_id", "").upper()
+    for screening in (each for other in others for each in joinable(other)):
+        is_same = specimen in map(str.upper, screening.specimen_ids)
+        if is_same and is_near(screening, values["screening_date"]):
+            raise Problem(_("Another patient has this specimen ID."), "specimen_id")

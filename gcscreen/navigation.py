@@ -16,6 +16,7 @@ MENU: dict[Any, list[tuple[Any, ...]]] = {
         (_("Register"), "register", Can.VIEW, "has_register"),
         (_("Tubes"), "tubes", Can.ENTER_RESULTS, "tracks_specimens"),
         (_("Outreach"), "outreach", Can.REGISTER, "does_outreach"),
+        (_("Paper forms"), "paper_forms", Can.REGISTER, "does_outreach"),
         (_("Run of results"), "lab_run", Can.ENTER_RESULTS),
         (_("Unmatched results"), "waiting", Can.ENTER_RESULTS),
         (_("Diary"), "diary", Can.CONTACT, "keeps_diary"),

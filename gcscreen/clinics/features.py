@@ -39,6 +39,7 @@ FEATURES = {
     "does_outreach": Feature(
         _("Outreach"),
         _("Screen where there is no network, on a device or on paper."),
+        "paper_questions",
     ),
     "follows_h_pylori": Feature(
         _("Follows up H. pylori"),

@@ -4,7 +4,7 @@ from gcscreen.clinics.access import Can
 from gcscreen.clinics.requests import requires
 from gcscreen.followup.h_pylori import views as h_pylori
 from gcscreen.followup.results import views as results
-from gcscreen.followup.views import decisions, letters, lists
+from gcscreen.followup.views import decisions, lists
 from gcscreen.followup.views.entries import PAGES
 from gcscreen.followup.views.intervals import Intervals
 from gcscreen.followup.views.result import result
@@ -19,7 +19,6 @@ urlpatterns = [
     path("worklists/<slug:name>/", lists.show_worklist, name="worklist"),
     path("screenings/<int:pk>/", result, name="screening"),
     path("screenings/<int:pk>/result-sheet/", results.result_sheet, name="result_sheet"),
-    path("paper-form/", letters.blank_questionnaire, name="blank_questionnaire"),
     path("recall/", requires(Can.ADMINISTER)(Intervals.as_view()), name="recall_intervals"),
     path("worklists/h-pylori/<slug:name>/", h_pylori.HpList.as_view(), name="hp_list"),
     # The diary, in `appointments`, extends the page that books.

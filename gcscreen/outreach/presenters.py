@@ -7,6 +7,7 @@ from django.conf import settings
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from stdnum import damm
 
 from gcscreen.accounts.services import idle
 from gcscreen.clinics.models import Clinic, Staff
@@ -14,6 +15,7 @@ from gcscreen.outreach.domain import clock, parcel
 from gcscreen.outreach.forms.visit import VisitForm
 from gcscreen.outreach.services import keys
 from gcscreen.screening.forms.intake import ALWAYS_NEEDED
+from gcscreen.screening.services import specimen_numbers
 from scoring import resident_id
 from scoring.forms import DeclaredField
 from scoring.kinds import Day, Number, Text
@@ -31,6 +33,11 @@ _ASSETS = (
 )
 # A script imports these by name alone.
 _MODULES = ("checks", "errors", "resident_id", "seal", "sending", "status", "store")
+# Each row is a state of the check, as reached by one digit. Each column is the next digit.
+_DAMM_TABLE = [
+    [damm.checksum(f"{first}{second}") for second in range(10)]
+    for first in sorted(range(10), key=damm.checksum)
+]
 
 
 def files_to_keep() -> list[str]:
@@ -73,6 +80,11 @@ def _rules(form: VisitForm) -> dict[str, Any]:
         "residentId": {
             "oldForm": resident_id.OLD_FORM.pattern,
             "likeOne": resident_id.LIKE_ONE.pattern,
+        },
+        "specimen": {
+            "pattern": specimen_numbers.MEANT_AS_OURS.pattern,
+            "digits": specimen_numbers.DIGITS,
+            "table": _DAMM_TABLE,
         },
         "words": {
             "choose": _("Choose an answer."),

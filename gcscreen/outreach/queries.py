@@ -4,16 +4,17 @@ from gcscreen.clinics.models import Clinic
 from gcscreen.outreach.models import PaperQuestions
 from scoring.fields import FIELDS, Field
 from scoring.forms import DIET, LIFESTYLE, SAFETY, not_needed
+from scoring.rules.facts import RISKS
 
-# A yes to either makes a low result not routine.
-USUAL_OPTIONAL = ("family_history", "precancerous_condition")
+_BLOOD = ("fasting", "g17_delayed", "specimen_id")
 
 
 def optional_questions(clinic: Clinic) -> list[str]:
+    """Until the clinic chooses: those whose answer can change what is done."""
     chosen = PaperQuestions.objects.filter(clinic=clinic).first()
-    return [name for name in LIFESTYLE if name in (chosen.names if chosen else USUAL_OPTIONAL)]
+    return [name for name in LIFESTYLE if name in (chosen.names if chosen else RISKS)]
 
 
 def paper_questions(clinic: Clinic) -> list[Field]:
-    names = ("consent", *SAFETY, *DIET, *optional_questions(clinic), "fasting", "specimen_id")
+    names = ("consent", *SAFETY, *DIET, *optional_questions(clinic), *_BLOOD)
     return [FIELDS[name] for name in names if name not in not_needed(clinic.scoring_rule)]

@@ -2,7 +2,7 @@ from django.urls import path
 
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.requests import requires
-from gcscreen.outreach.views import device, file, held
+from gcscreen.outreach.views import device, file, grid, held, paper
 
 urlpatterns = [
     path("outreach/", device.page, name="outreach"),
@@ -15,4 +15,14 @@ urlpatterns = [
         name="outreach_held",
     ),
     path("outreach/held/<int:pk>/discard/", held.discard, name="outreach_discard"),
+    path("paper-form/", paper.blank_form, name="blank_questionnaire"),
+    path("paper-forms/", paper.localities, name="paper_forms"),
+    path("paper-forms/print/", paper.named_forms, name="print_paper_forms"),
+    path("paper-forms/grid/", requires(Can.REGISTER)(grid.Grid.as_view()), name="paper_grid"),
+    path("paper-forms/whose/", grid.whose_form, name="whose_paper_form"),
+    path(
+        "clinics/<int:pk>/paper-questions/",
+        requires(Can.MANAGE)(paper.ChooseQuestions.as_view()),
+        name="paper_questions",
+    ),
 ]

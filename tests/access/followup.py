@@ -22,7 +22,6 @@ URLS = {
     "tell_together": Rule(BEDSIDE, post=EVERY_FIRST_ID | {"how": "phone"}),
     "tell": about_a_screening(BEDSIDE),
     "stationery": Rule(MANAGERS, lambda world: [world.clinic.pk], is_owned=True),
-    "blank_questionnaire": Rule(SEE_PATIENTS),
     "recall_intervals": Rule((ADMINISTRATOR,)),
     **dict.fromkeys(
         ("screening", "referral_letter", "letter", "result_sheet"), about_a_screening(SEE_PATIENTS)

@@ -1,6 +1,8 @@
+import json
 from typing import Any
 
 from django import forms
+from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 
 from gcscreen.clinics.models import Clinic
@@ -15,6 +17,11 @@ from scoring.problems import Problem
 from scoring.rules.assessment import ALARM_SYMPTOMS
 
 ROWS = 25
+_LOOK_UP = {
+    "hx-post": reverse_lazy("whose_paper_form"),
+    "hx-trigger": "change",
+    "hx-target": "previous [aria-live]",
+}
 
 
 class QuestionsForm(forms.Form):
@@ -44,7 +51,8 @@ class Cell(forms.CharField):
 
     def __init__(self, field: Field) -> None:
         self.kind, self.digits = field.kind, digits.digits_of(field.kind)
-        attrs = {"data-digits": "".join(self.digits), "inputmode": "numeric"} if self.digits else {}
+        words = {digit: self.kind.show(option) for digit, option in self.digits.items()}
+        attrs = {"data-words": json.dumps(words, ensure_ascii=False)} if words else {}
         if isinstance(field.kind, Choices):
             alarms = (digit for digit, option in self.digits.items() if option in ALARM_SYMPTOMS)
             attrs |= {"data-several": "", "data-alarms": "".join(alarms)}
@@ -54,10 +62,6 @@ class Cell(forms.CharField):
             widget=forms.TextInput(attrs),
             error_messages={"required": _("Type the answer's digit, or - if none is ticked.")},
         )
-
-    @property
-    def legend(self) -> list[tuple[str, str]]:
-        return [(digit, self.kind.show(option)) for digit, option in self.digits.items()]
 
     def clean(self, value: Any) -> str:
         try:
@@ -77,14 +81,15 @@ def person_of(clinic: Clinic, scanned: str) -> RegisterPerson:
 class RowForm(forms.Form):
     """One paper form."""
 
-    number = forms.CharField(label=_("Form's barcode"))
+    number = forms.CharField(label=_("Form's barcode"), widget=forms.TextInput(_LOOK_UP))
 
     def __init__(self, *args: Any, clinic: Clinic, questions: list[Field], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.clinic, self.person = clinic, None
+        self.clinic = clinic
+        self.person: RegisterPerson | None = None
         self.fields |= {field.name: Cell(field) for field in (*questions, FIELDS["phone"])}
         for field in self.fields.values():
-            field.widget.attrs |= {"class": "form-control", "aria-label": field.label}
+            field.widget.attrs["class"] = "form-control"
 
     @property
     def values(self) -> Values:

@@ -2,27 +2,35 @@
 
 from typing import Any
 
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
 from gcscreen.screening.domain.field_groups import RESULTS
 from gcscreen.screening.forms.intake import ALWAYS_NEEDED, IntakeForm
 from scoring.fields import FIELDS, Values
 from scoring.kinds import Text
 from scoring.problems import Problem
 
-# These come from the laboratory.
-LATER = RESULTS | {"g17_delayed"}
 _TYPED = Text(400)
 
 
 class VisitForm(IntakeForm):
     """The device's clock gives the date."""
 
-    sections = tuple(each.adapted(LATER | {"screening_date"}, {}) for each in IntakeForm.sections)
+    sections = tuple(each.adapted(RESULTS | {"screening_date"}, {}) for each in IntakeForm.sections)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # Only the device reads it, so that a forgotten label is noticed.
+        self.fields["no_blood"] = forms.BooleanField(label=_("No blood was taken"), required=False)
+        self.fields["specimen_id"].help_text = _("Scan the tube's label.")
+        next(each for each in self.helper.layout if "specimen_id" in each.fields).append("no_blood")
 
 
 class ArrivedForm(IntakeForm):
     """An older page may have asked less. The record then shows which answers are missing."""
 
-    sections = tuple(each.adapted(LATER, {}) for each in IntakeForm.sections)
+    sections = tuple(each.adapted(RESULTS, {}) for each in IntakeForm.sections)
     required = ALWAYS_NEEDED
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

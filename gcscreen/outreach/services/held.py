@@ -6,31 +6,31 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from gcscreen.clinics.access import Actor, Can
-from gcscreen.clinics.models import Staff
 from gcscreen.core.rows import reserve_ids
+from gcscreen.outreach.services.visits import patient_of
 from gcscreen.screening.domain.holds import Hold
 from gcscreen.screening.models import Entry, WaitingRow
 from gcscreen.screening.services import unmatched, waiting
 from gcscreen.screening.services.changes import Change, Statement
-from gcscreen.screening.services.matching.patient_index import PatientIndex, concerned
-from gcscreen.screening.services.storage.store import load
 from scoring.fields import Values
 from scoring.problems import Problem
 
 
-def add(sender: Staff, change: Change, typed: Values, problem: Problem, digest: str) -> None:
+def add(
+    user_id: int | None, change: Change, typed: Values, problem: Problem, digest: str = ""
+) -> None:
     """`typed` includes what could not be read, so that a person can correct it."""
     (id,) = reserve_ids(Entry, 1)
-    statement = Statement(id, change.but(seen=typed), timezone.now(), sender.pk, None)
+    statement = Statement(id, change.but(seen=typed), timezone.now(), user_id, None)
     row = waiting.row_for(statement, Hold.OUTREACH, problem.field, _patient_named(change))
-    row.reason, row.fingerprint = str(problem), digest
+    row.reason, row.fingerprint = str(problem), digest or row.fingerprint
     waiting.add([row])
 
 
 def _patient_named(change: Change) -> int | None:
     """While the entry waits, that patient's low result is not routine."""
     try:
-        patient = PatientIndex(load(concerned([change]))).find(change)
+        patient = patient_of(change)
     except Problem:
         return None
     return patient.id if patient else None

@@ -69,10 +69,9 @@ class Arrival:
                 message = _("The device's clock was wrong. Give the date of the visit.")
                 raise Problem(message, "screening_date")
             self.form.raise_first_error()
-            with transaction.atomic():
-                visits.store(taker, change, self.when)
+            visits.store(taker, self.clinic, change, self.when)
         except Problem as problem:
-            held.add(self.sender, change, self.form.typed, problem, digest)
+            held.add(self.sender.pk, change, self.form.typed, problem, digest)
             return "held"
         return "stored"
 

@@ -2,14 +2,17 @@
 
 from datetime import datetime
 
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from gcscreen.clinics.access import Actor
+from gcscreen.clinics.models import Clinic
 from gcscreen.patients.queries.duplicates import likely_duplicates
 from gcscreen.screening.domain.entries.person import Details
 from gcscreen.screening.domain.field_groups import answers_in
 from gcscreen.screening.domain.holds import Hold
 from gcscreen.screening.domain.patient_record import PatientRecord
+from gcscreen.screening.services import specimen_numbers
 from gcscreen.screening.services.changes import Change
 from gcscreen.screening.services.matching import erased_keys
 from gcscreen.screening.services.matching.patient_index import PatientIndex, concerned
@@ -21,11 +24,16 @@ from scoring.fields import Values
 from scoring.problems import Problem
 
 
-def store(actor: Actor, change: Change, when: datetime) -> int:
+def patient_of(change: Change) -> PatientRecord | None:
+    """Locked until the transaction ends. Raises Problem."""
+    return PatientIndex(load(concerned([change]), lock=True)).find(change)
+
+
+@transaction.atomic
+def store(actor: Actor, clinic: Clinic, change: Change, when: datetime) -> int:
     """Returns the screening's ID. Raises Problem for whatever a person should look at."""
     values = change.values
-    named = load(concerned([change]), lock=True)
-    patient = PatientIndex(named).find(change)
+    patient = patient_of(change)
     if patient:
         _check_not_screened(patient, values)
         values = _without_outdated(patient, values, when)
@@ -33,7 +41,7 @@ def store(actor: Actor, change: Change, when: datetime) -> int:
         raise Problem(Hold.ERASED.label)
     elif likely_duplicates(values, [change.clinic_id]):
         raise Problem(_("This person may be registered already."))
-    _check_specimen_is_free([each for each in named if each is not patient], values)
+    _check_label(clinic, patient, values.get("specimen_id", ""))
     return submit_one(actor, change.but(values=values, seen={}))
 
 
@@ -56,10 +64,12 @@ def _without_outdated(patient: PatientRecord, values: Values, when: datetime) ->
     return {name: value for name, value in values.items() if name not in outdated}
 
 
-def _check_specimen_is_free(others: list[PatientRecord], values: Values) -> None:
+def _check_label(clinic: Clinic, patient: PatientRecord | None, specimen: str) -> None:
     """Another device may have been given the same labels."""
-    specimen = values.get("specimen_id", "").upper()
-    for screening in (each for other in others for each in joinable(other)):
-        is_same = specimen in map(str.upper, screening.specimen_ids)
-        if is_same and is_near(screening, values["screening_date"]):
-            raise Problem(_("Another patient has this specimen ID."), "specimen_id")
+    own = (
+        (code.upper() for each in patient.screenings for code in each.specimen_ids)
+        if patient
+        else ()
+    )
+    if specimen and specimen.upper() not in own:
+        specimen_numbers.check_is_free(clinic, specimen)

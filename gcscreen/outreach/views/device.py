@@ -32,7 +32,9 @@ def working_clinic(request: Request) -> Clinic:
 def page(request: Request) -> HttpResponse:
     """A device keeps this, so it holds no patient and nothing that opens the site."""
     clinic, asked = working_clinic(request), request.GET.get("language", "")
-    with translation.override(asked if asked in dict(settings.LANGUAGES) else request.LANGUAGE_CODE):
+    with translation.override(
+        asked if asked in dict(settings.LANGUAGES) else request.LANGUAGE_CODE
+    ):
         form = VisitForm(rule=clinic.scoring_rule)
         script = presenters.script_settings(request.user, clinic, form)
         context = {"form": form, "clinic": clinic, "script": script}

@@ -45,7 +45,7 @@ class Settle(Intake):
         return self.row.clinic
 
     @property
-    def note(self) -> str:
+    def note(self) -> str:  # type: ignore[override]
         return in_active_language(self.change.note)
 
     @property

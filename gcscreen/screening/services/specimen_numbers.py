@@ -14,7 +14,7 @@ from scoring.rules.blood import BLOOD_JOINS_WITHIN_DAYS, has_blood
 
 PREFIX, DIGITS = "GS", 10
 # With a digit too few or too many, it is still meant as one of ours.
-_MEANT_AS_OURS = re.compile(rf"{PREFIX}([0-9]{{{DIGITS - 1},{DIGITS + 1}}})", re.IGNORECASE)
+MEANT_AS_OURS = re.compile(rf"{PREFIX}([0-9]{{{DIGITS - 1},{DIGITS + 1}}})", re.IGNORECASE)
 
 
 def issue(count: int, sheet: LabelSheet | None = None) -> list[str]:
@@ -35,12 +35,12 @@ def _random_number() -> str:
 
 
 def is_ours(number: str) -> bool:
-    return bool(_MEANT_AS_OURS.fullmatch(number))
+    return bool(MEANT_AS_OURS.fullmatch(number))
 
 
 def check_typing(number: str) -> None:
     """Raises Problem. A laboratory's own number has no check digit that we know of."""
-    found = _MEANT_AS_OURS.fullmatch(number)
+    found = MEANT_AS_OURS.fullmatch(number)
     if found and not (len(found[1]) == DIGITS and damm.is_valid(found[1])):
         raise Problem(
             _("This number is mistyped. Scan the label, or type it again."), "specimen_id"

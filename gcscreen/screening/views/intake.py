@@ -38,6 +38,7 @@ class Intake(FormPage):
     request: Request
     # The record from which the form was opened, if any.
     patient: PatientRecord | None = None
+    note = ""
 
     @property
     def clinic(self) -> Clinic:
@@ -117,7 +118,9 @@ class Intake(FormPage):
             values |= {
                 name: "" for name in _ERASABLE if name in form.initial and name not in values
             }
-        change = Change(self.clinic.pk, values, seen={}, by_hand=True, is_edit=is_edit)
+        change = Change(
+            self.clinic.pk, values, seen={}, note=self.note, by_hand=True, is_edit=is_edit
+        )
         return reverse("screening", args=[submit_one(self.request.actor, change)])
 
 

@@ -58,7 +58,7 @@ function* blood(answers, rules, isScreened, usedSpecimens) {
   const { words } = rules;
   const specimen = specimenIn(answers);
   if (answers.has("no_blood")) {
-    for (const name of ["specimen_id", "fasting"]) if (plain(answers.get(name))) yield [name, words.hasSpecimen];
+    for (const name of ["specimen_id", "fasting", "g17_delayed"]) if (plain(answers.get(name))) yield [name, words.hasSpecimen];
   } else if (specimen) {
     if (isMistyped(specimen, rules.specimen)) yield ["specimen_id", words.mistypedSpecimen];
     if (usedSpecimens.has(specimen)) yield ["specimen_id", words.usedSpecimen];

@@ -12,6 +12,7 @@ export const show = (id, isShown = true) => (byId(id).hidden = !isShown);
 const totals = { stored: 0, held: 0, repeat: 0, unreadable: 0 };
 let lastEntry;
 let isKept = false;
+let isQueued = false;
 let turn = Promise.resolve();
 
 export function showLast(message) {
@@ -63,6 +64,7 @@ async function showReadiness() {
 }
 
 async function sendNow() {
+  isQueued = false;
   const { link, token, owner, files } = await connect(site.sendUrl);
   showLink(link);
   if (link === "online") {
@@ -79,6 +81,8 @@ async function sendNow() {
 }
 
 export function sendSoon() {
+  if (isQueued) return;
+  isQueued = true;
   turn = turn.then(sendNow).catch(() => show("no-storage"));
 }
 

@@ -16,7 +16,7 @@ from gcscreen.clinics.models import Membership
 from gcscreen.outreach.domain.clock import time_of_visit
 from gcscreen.outreach.models import SealingKey
 from gcscreen.screening.models import Screening, Statement, WaitingRow
-from gcscreen.screening.queries.worklists import routine
+from gcscreen.screening.queries.worklists import unmatched_rows
 from gcscreen.screening.services.changes import Change
 from gcscreen.screening.services.identity.erase import erase
 from gcscreen.screening.services.submit import submit_one
@@ -161,12 +161,11 @@ def test_another_persons_resident_id_waits(nurse, device, clinic):
 
 def test_a_held_alarm_comes_first_and_only_a_clinician_discards_it(nurse, device, clinic):
     low = screen(clinic, LOW, national_id=resident_id(), screening_date=str(clinic.today()))
-    assert Screening.objects.filter(routine()).exists()
     entries = device.seal(name="Li Na", national_id="1"), device.seal(symptoms="dysphagia")
     assert send(nurse, *entries) == ["held", "held"]
-    assert not Screening.objects.filter(routine()).exists()
+    assert unmatched_rows().get().patient_id == low.patient_id  # So it is not routine.
     urgent = nurse.get(reverse("waiting")).context["rows"][0].row
-    assert (urgent.is_urgent, urgent.patient_id) == (True, low.patient_id)
+    assert urgent.is_urgent
     assert "alarm symptom" in nurse.get(reverse("home")).text.lower()
 
     discard = reverse("outreach_discard", args=[urgent.pk])

@@ -99,13 +99,13 @@ function tick() {
 
 async function open() {
   show("no-script", false);
-  if (!isSecureContext) return show("insecure");
+  if (!isSecureContext) return show("insecure", true);
   try {
     await start();
   } catch {
-    return show("no-storage");
+    return show("no-storage", true);
   }
-  show("device");
+  show("device", true);
   newForm();
   tick();
   setInterval(tick, 1000);

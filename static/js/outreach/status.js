@@ -7,7 +7,7 @@ const RETRY_MS = 30_000;
 
 export const site = JSON.parse(document.getElementById("site").textContent);
 export const byId = (id) => document.getElementById(id);
-export const show = (id, isShown = true) => (byId(id).hidden = !isShown);
+export const show = (id, isShown) => (byId(id).hidden = !isShown);
 
 const totals = { stored: 0, held: 0, repeat: 0, unreadable: 0 };
 let lastEntry;
@@ -83,7 +83,7 @@ async function sendNow() {
 export function sendSoon() {
   if (isQueued) return;
   isQueued = true;
-  turn = turn.then(sendNow).catch(() => show("no-storage"));
+  turn = turn.then(sendNow).catch(() => show("no-storage", true));
 }
 
 async function withdraw() {
@@ -107,6 +107,6 @@ export async function start() {
   document.addEventListener("visibilitychange", () => document.hidden || sendSoon());
   setInterval(() => lastEntry && !lastEntry.isUnreadable && sendSoon(), RETRY_MS);
   navigator.storage.persist().then((isGranted) => show("not-persistent", !isGranted));
-  turn = showReadiness().catch(() => show("not-ready"));
+  turn = showReadiness().catch(() => show("not-ready", true));
   sendSoon();
 }

@@ -19,12 +19,15 @@ from gcscreen.screening.models import Screening, Statement, WaitingRow
 from gcscreen.screening.queries.worklists import unmatched_rows
 from gcscreen.screening.services.changes import Change
 from gcscreen.screening.services.identity.erase import erase
-from gcscreen.screening.services.submit import submit_one
+from gcscreen.screening.services.submit import submit, submit_one
 from tests.forms import confirmed, errors, opened
 from tests.outreach.devices import Device, parcel, send
+from tests.register.lists import enrol
+from tests.people import BLOOD
 from tests.people import LOW, SYSTEM, force_sign_in, make_staff, record_of, resident_id, screen
 
 DAY = 24 * 3600
+NAMESAKE = {"specimen_id": "T-2", "national_id": "", "sex": "male", "birth_date": "19700615"}
 
 
 @pytest.fixture
@@ -133,7 +136,7 @@ def test_an_older_page_that_asked_less_gives_an_incomplete_screening(nurse, devi
     ("second", "reason"),
     [
         ({"specimen_id": "T-2"}, "may be a duplicate"),
-        ({"specimen_id": "T-2", "national_id": "", "sex": "male", "birth_date": "19700615"}, "registered already"),
+        (NAMESAKE, "registered already"),
         ({"name": "Li Qiang", "national_id": resident_id(2)}, "Another tube has this number"),
     ],
 )  # fmt: skip
@@ -144,8 +147,7 @@ def test_a_possible_duplicate_waits(nurse, device, second, reason):
 
 
 def test_a_namesake_is_registered_once_a_person_says_so(nurse, device):
-    namesake = {"specimen_id": "T-2", "national_id": "", "sex": "male", "birth_date": "19700615"}
-    send(nurse, device.seal(), device.seal(**namesake))
+    send(nurse, device.seal(), device.seal(**NAMESAKE))
     pk = WaitingRow.objects.get().pk
     address, form = reverse("outreach_held", args=[pk]), opened(nurse, "outreach_held", pk)
     asked = nurse.post(address, form)
@@ -184,6 +186,23 @@ def test_a_later_round_joins_the_patient_and_keeps_a_newer_phone(nurse, device, 
     assert send(nurse, entry) == ["stored"]
     patient = record_of(old)
     assert (len(patient.screenings), patient.details["phone"]) == (2, "222")
+
+
+@pytest.mark.parametrize("is_scanned", [False, True])
+def test_the_register_fills_in_what_the_device_did_not_ask(nurse, device, clinic, is_scanned):
+    person = enrol(clinic, national_id=resident_id(), locality="East Village", phone="111")
+    entry = device.seal(national_id=person.number if is_scanned else resident_id(), phone="222")
+    assert send(nurse, entry) == ["stored"]
+    patient = Screening.objects.get().patient
+    assert (patient.locality, patient.phone) == ("East Village", "222")
+    assert (patient.code, patient.national_id) == (person.number, resident_id())
+
+
+def test_results_that_came_first_join_the_entry(nurse, device, clinic):
+    submit(SYSTEM, [Change(clinic.pk, BLOOD | {"specimen_id": "T-1"})], import_id=1)
+    assert send(nurse, device.seal()) == ["stored"]
+    assert Screening.objects.get().score_min is not None
+    assert not WaitingRow.objects.exists()
 
 
 def test_erasure_removes_what_is_held_and_nothing_brings_it_back_unasked(nurse, device):

@@ -37,10 +37,16 @@ class ArrivedForm(IntakeForm):
         super().__init__(*args, **kwargs)
         self.full_clean()
 
+    def clean(self) -> None:
+        super().clean()
+        if not self.data.get("fasting"):
+            self.errors.pop("fasting", None)
+
     @property
     def typed(self) -> Values:
         """Every answer, whether or not it can be read."""
-        sent = {name: "|".join(self.data.getlist(name)) for name in self.fields if name in FIELDS}  # type: ignore[attr-defined]
+        sent = {name: self[name].data or "" for name in self.fields if name in FIELDS}
+        sent = {name: "|".join(each) if isinstance(each, list) else each for name, each in sent.items()}
         return {name: _TYPED.parse(text[: _TYPED.max_length]) for name, text in sent.items()}
 
     def raise_first_error(self) -> None:

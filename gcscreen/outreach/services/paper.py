@@ -1,4 +1,4 @@
-"""A paper form that comes back. It is stored, or it waits for a person as an outreach entry does."""
+"""A paper form that comes back. It is stored, or it waits as an outreach entry does."""
 
 from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
@@ -23,19 +23,18 @@ from scoring.problems import Problem
 @transaction.atomic
 def take_back(actor: Actor, clinic: Clinic, person: RegisterPerson, answers: Values) -> bool:
     """Returns whether it is stored. Raises Problem for an answer that the typist can correct."""
-    typed = QueryDict(mutable=True)
-    typed.update(values_for_screening(person) | answers)
+    typed, listed = QueryDict(mutable=True), values_for_screening(person)
+    typed.update(listed | answers)
     for name in ("symptoms", "exclusions"):
         typed.setlist(name, answers.get(name, "").split("|"))
     form = ArrivedForm(typed, rule=clinic.scoring_rule)
     change = Change(clinic.pk, form.values, note=_("From a paper form."), by_hand=True)
     day = date.fromisoformat(answers["screening_date"])
+    morning = datetime.combine(day, time(), ZoneInfo(clinic.time_zone))
     try:
         form.raise_first_error()
         if not _is_stored(change, answers):
-            visits.store(
-                actor, clinic, change, datetime.combine(day, time(), ZoneInfo(clinic.time_zone))
-            )
+            visits.store(actor, clinic, change, morning, listed.keys() - answers.keys())
     except Problem as problem:
         if problem.field in ("consent", "specimen_id"):
             raise

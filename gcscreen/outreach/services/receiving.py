@@ -19,6 +19,10 @@ from gcscreen.outreach.forms.visit import ArrivedForm
 from gcscreen.outreach.models import Receipt
 from gcscreen.outreach.services import held, keys, visits
 from gcscreen.screening.services.changes import Change
+from gcscreen.patients.domain.names import is_same_name
+from gcscreen.patients.domain.register_numbers import person_id_in
+from gcscreen.register import queries as register
+from scoring.fields import FIELDS
 from scoring.problems import Problem
 
 # A device may delete its copy after any but the last.
@@ -59,6 +63,7 @@ class Arrival:
             self.when = time_of_visit(contents.taken, ticket.issued, now, device_now, zone)
         typed = QueryDict(contents.form, mutable=True)
         typed["screening_date"] = str(self.when.date()) if self.when else ""
+        self.listed = _fill_from_register(self.clinic, typed)
         self.form = ArrivedForm(typed, rule=self.clinic.scoring_rule)
 
     def settle(self, digest: str) -> Fate:
@@ -69,7 +74,7 @@ class Arrival:
                 message = _("The device's clock was wrong. Give the date of the visit.")
                 raise Problem(message, "screening_date")
             self.form.raise_first_error()
-            visits.store(taker, self.clinic, change, self.when)
+            visits.store(taker, self.clinic, change, self.when, self.listed)
         except Problem as problem:
             held.add(self.sender.pk, change, self.form.typed, problem, digest)
             return "held"
@@ -100,3 +105,20 @@ class Arrival:
 
 def _staff_of(ticket: Ticket) -> Staff | None:
     return Staff.objects.filter(pk=ticket.staff_id, username=ticket.username).first()
+
+
+def _fill_from_register(clinic: Clinic, typed: QueryDict) -> list[str]:
+    """As the intake form does, from a resident ID or a form's barcode. Returns what it filled."""
+    try:
+        number = FIELDS["national_id"].parse(typed.get("national_id", ""))
+    except Problem:
+        return []
+    found = register.find([clinic], number) if number else []
+    if len(found) != 1 or not is_same_name(found[0].name, typed.get("name", "")):
+        return []
+    if person_id_in(number):
+        typed["national_id"] = ""
+    listed = register.values_for_screening(found[0])
+    filled = {name: value for name, value in listed.items() if not typed.get(name)}
+    typed.update(filled)
+    return list(filled)

@@ -1,5 +1,6 @@
 """Storing a visit that is entered late, when nobody is there to be asked who the person is."""
 
+from collections.abc import Collection
 from datetime import datetime
 
 from django.db import transaction
@@ -30,19 +31,24 @@ def patient_of(change: Change) -> PatientRecord | None:
 
 
 @transaction.atomic
-def store(actor: Actor, clinic: Clinic, change: Change, when: datetime) -> int:
-    """Returns the screening's ID. Raises Problem for whatever a person should look at."""
-    values = change.values
-    patient = patient_of(change)
+def store(
+    actor: Actor, clinic: Clinic, change: Change, when: datetime, listed: Collection[str]
+) -> int:
+    """Returns the screening's ID. Raises Problem for whatever a person should look at.
+
+    `listed` names the details that came from the register, and not from the visit.
+    """
+    values, patient = change.values, patient_of(change)
     if patient:
         _check_not_screened(patient, values)
-        values = _without_outdated(patient, values, when)
+        older = _changed_since(patient, when) | (patient.details.keys() & set(listed))
+        older -= {*IDENTITY, "patient_id"}
+        values = {name: value for name, value in values.items() if name not in older}
     elif erased_keys.finder([change])(change):
         raise Problem(Hold.ERASED.label)
-    elif likely_duplicates(values, [change.clinic_id]):
+    elif likely_duplicates(values, [clinic.pk]):
         raise Problem(_("This person may be registered already."))
-    _check_label(clinic, patient, values.get("specimen_id", ""))
-    return submit_one(actor, change.but(values=values, seen={}))
+    return submit_one(actor, change.but(values=_with_tube(clinic, patient, values), seen={}))
 
 
 def _check_not_screened(patient: PatientRecord, values: Values) -> None:
@@ -53,23 +59,22 @@ def _check_not_screened(patient: PatientRecord, values: Values) -> None:
             raise Problem(message % {"date": screening.date.isoformat()})
 
 
-def _without_outdated(patient: PatientRecord, values: Values, when: datetime) -> Values:
-    """A phone number that was corrected after the visit stays as it is."""
-    outdated = {
+def _changed_since(patient: PatientRecord, when: datetime) -> set[str]:
+    """A phone number that was corrected after the visit must stay as it is."""
+    return {
         name
         for details, origin in patient.entries.with_origins(Details)
         if origin.at and origin.at > when
-        for name, _value in details.old.items() - details.new.items()
-    }.difference(IDENTITY, ["patient_id"])
-    return {name: value for name, value in values.items() if name not in outdated}
+        for name, _value in details.old.items() ^ details.new.items()
+    }
 
 
-def _check_label(clinic: Clinic, patient: PatientRecord | None, specimen: str) -> None:
+def _with_tube(clinic: Clinic, patient: PatientRecord | None, values: Values) -> Values:
     """Another device may have been given the same labels."""
-    own = (
-        (code.upper() for each in patient.screenings for code in each.specimen_ids)
-        if patient
-        else ()
-    )
-    if specimen and specimen.upper() not in own:
-        specimen_numbers.check_is_free(clinic, specimen)
+    if "specimen_id" not in values:
+        return specimen_numbers.numbered(clinic, values)
+    begun = (each for each in joinable(patient) if not answers_in(each.inputs)) if patient else ()
+    own = {code.upper() for screening in begun for code in screening.specimen_ids}
+    if values["specimen_id"].upper() not in own:
+        specimen_numbers.check_is_free(clinic, values["specimen_id"])
+    return values

@@ -21,4 +21,6 @@ def add_outreach_day(clinic: Clinic) -> None:
     for number, person in enumerate([*people, people[0]]):
         answers = {name: value.split("|") for name, value in person.items()}
         form = urlencode(answers | {"consent": ["yes"]}, doseq=True)
-        Arrival(Opened(Contents("", now, form), ticket), nurse, clinic, now, now).settle(f"demo {number}")
+        Arrival(Opened(Contents("", now, form), ticket), nurse, clinic, now, now).settle(
+            f"demo {number}"
+        )

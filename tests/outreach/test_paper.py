@@ -1,5 +1,7 @@
 """Paper forms: printed from the register, and typed back in a grid."""
 
+from datetime import date, timedelta
+
 import pytest
 from django.urls import reverse
 
@@ -9,10 +11,10 @@ from gcscreen.outreach.domain.digits import digits_of
 from gcscreen.outreach.queries import paper_questions
 from gcscreen.screening.models import Screening, WaitingRow
 from scoring.fields import FIELDS, names_in
-from tests.people import record_of
+from tests.people import record_of, resident_id
 from tests.register.lists import enrol
 
-DAY = "2026-03-31"
+DAY = str(date.today() - timedelta(days=2))
 ROW = dict.fromkeys(("symptoms", "exclusions", "acid_suppressant", "fried_food", "smoking"), "0")
 ROW |= dict.fromkeys(("consent", "pickled_food", "family_history", "fasting"), "1")
 ROW |= {"precancerous_condition": "-", "g17_delayed": "0"}
@@ -33,7 +35,7 @@ def left_in(response):
 
 
 def test_a_locality_gets_a_form_for_each_person_who_is_awaited(sign_in, clinic, other_clinic):
-    wanted = villager(clinic, "Zhang Wei", national_id="110101197006150011")
+    wanted = villager(clinic, "Zhang Wei", national_id=resident_id())
     chinese = villager(clinic, "Wang Gang", language="zh-hans")
     villager(clinic, "Li Declined", standing="declined")
     villager(clinic, "Li Elsewhere", locality="West Village")

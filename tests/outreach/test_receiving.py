@@ -22,9 +22,17 @@ from gcscreen.screening.services.identity.erase import erase
 from gcscreen.screening.services.submit import submit, submit_one
 from tests.forms import confirmed, errors, opened
 from tests.outreach.devices import Device, parcel, send
+from tests.people import (
+    BLOOD,
+    LOW,
+    SYSTEM,
+    force_sign_in,
+    make_staff,
+    record_of,
+    resident_id,
+    screen,
+)
 from tests.register.lists import enrol
-from tests.people import BLOOD
-from tests.people import LOW, SYSTEM, force_sign_in, make_staff, record_of, resident_id, screen
 
 DAY = 24 * 3600
 NAMESAKE = {"specimen_id": "T-2", "national_id": "", "sex": "male", "birth_date": "19700615"}

@@ -2,12 +2,13 @@
 
 import unicodedata
 
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 
 from scoring.kinds import Choice, Choices, Kind
 from scoring.problems import Problem
 
 NOT_ANSWERED = "-"
+HOW_TO_ANSWER = _("Type the digit beside the ticked box, or - if none is ticked.")
 
 
 def digits_of(kind: Kind) -> dict[str, str]:
@@ -25,5 +26,5 @@ def read(kind: Kind, typed: str) -> str:
         return kind.parse(typed)
     digits = typed.replace(" ", "").replace(",", "") if isinstance(kind, Choices) else [typed]
     if not keys.keys() >= set(digits):
-        raise Problem(_("Type the digit beside the ticked box, or - if none is ticked."))
+        raise Problem(HOW_TO_ANSWER)
     return kind.parse("|".join(keys[digit] for digit in digits))

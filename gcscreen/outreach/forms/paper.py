@@ -60,7 +60,7 @@ class Cell(forms.CharField):
             label=field.title,
             required=bool(self.digits),
             widget=forms.TextInput(attrs),
-            error_messages={"required": _("Type the answer's digit, or - if none is ticked.")},
+            error_messages={"required": digits.HOW_TO_ANSWER},
         )
 
     def clean(self, value: Any) -> str:

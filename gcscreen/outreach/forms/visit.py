@@ -46,7 +46,9 @@ class ArrivedForm(IntakeForm):
     def typed(self) -> Values:
         """Every answer, whether or not it can be read."""
         sent = {name: self[name].data or "" for name in self.fields if name in FIELDS}
-        sent = {name: "|".join(each) if isinstance(each, list) else each for name, each in sent.items()}
+        sent = {
+            name: "|".join(each) if isinstance(each, list) else each for name, each in sent.items()
+        }
         return {name: _TYPED.parse(text[: _TYPED.max_length]) for name, text in sent.items()}
 
     def raise_first_error(self) -> None:

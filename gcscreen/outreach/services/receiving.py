@@ -18,10 +18,10 @@ from gcscreen.outreach.domain.sealing import Opened, Ticket
 from gcscreen.outreach.forms.visit import ArrivedForm
 from gcscreen.outreach.models import Receipt
 from gcscreen.outreach.services import held, keys, visits
-from gcscreen.screening.services.changes import Change
 from gcscreen.patients.domain.names import is_same_name
 from gcscreen.patients.domain.register_numbers import person_id_in
 from gcscreen.register import queries as register
+from gcscreen.screening.services.changes import Change
 from scoring.fields import FIELDS
 from scoring.problems import Problem
 

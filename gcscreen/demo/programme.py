@@ -12,6 +12,7 @@ from gcscreen.demo.diary import keep_diaries, not_told_yet
 from gcscreen.demo import texts
 from gcscreen.demo.examples import examples
 from gcscreen.demo.h_pylori import h_pylori_story
+from gcscreen.demo.outreach import add_outreach_day
 from gcscreen.demo.people import draw
 from gcscreen.demo.register import VILLAGES, add_register
 from gcscreen.demo.stories import Story
@@ -56,6 +57,7 @@ def populate(
             )
             for clinic in _workplaces(role, made):
                 Membership.objects.create(staff=staff, clinic=clinic, role=role)
+        add_outreach_day(made[0])
     texts.fill_outbox(made[0])
 
 

@@ -1,6 +1,7 @@
 """What the outreach page's script is told. It keeps no list of fields or symptoms of its own."""
 
 import time
+from string import digits
 from typing import Any
 
 from django.conf import settings
@@ -35,8 +36,8 @@ _ASSETS = (
 _MODULES = ("checks", "errors", "resident_id", "seal", "sending", "status", "store")
 # Each row is a state of the check, as reached by one digit. Each column is the next digit.
 _DAMM_TABLE = [
-    [damm.checksum(f"{first}{second}") for second in range(10)]
-    for first in sorted(range(10), key=damm.checksum)
+    [damm.checksum(first + second) for second in digits]
+    for first in sorted(digits, key=lambda digit: damm.checksum(digit))
 ]
 
 

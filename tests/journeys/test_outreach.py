@@ -282,7 +282,7 @@ def test_the_kept_page_follows_the_site(page, network, clinic):
 
 def test_the_ordinary_form_keeps_what_was_typed_while_the_network_is_down(page, network, clinic):
     browse_as(page, make_staff("nurse", clinic))
-    page.goto("/new/", wait_until="load")
+    page.goto("/new/")
     network.cut()
     for name, value in villager(1).items():
         box = page.locator(f'[name={name}][value="{value}"]')

@@ -83,8 +83,10 @@ class RowForm(forms.Form):
 
     number = forms.CharField(label=_("Form's barcode"), widget=forms.TextInput(_LOOK_UP))
 
-    def __init__(self, *args: Any, clinic: Clinic, questions: list[Field], **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def __init__(self, data: Any, place: int, clinic: Clinic, questions: list[Field]) -> None:
+        super().__init__(
+            data, prefix=str(place), empty_permitted=True, use_required_attribute=False
+        )
         self.clinic = clinic
         self.person: RegisterPerson | None = None
         self.fields |= {field.name: Cell(field) for field in (*questions, FIELDS["phone"])}

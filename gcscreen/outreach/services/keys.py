@@ -10,7 +10,9 @@ from gcscreen.outreach.models import SealingKey
 
 
 def site_key() -> Key:
-    stored, _is_new = SealingKey.objects.get_or_create(pk=1, defaults={"secret": _from_secret_key})
+    stored, _is_new = SealingKey.objects.get_or_create(
+        pk=1, defaults={"secret": _from_secret_key()}
+    )
     return Key(stored.secret)
 
 

@@ -43,9 +43,8 @@ class Grid(View):
         return redirect(f"{request.path}?date={day.cleaned_data['screening_date']}")
 
     def _rows(self, data: QueryDict | None) -> list[RowForm]:
-        shared = {"clinic": self.clinic, "questions": paper_questions(self.clinic)}
-        options = {"empty_permitted": True, "use_required_attribute": False}
-        return [RowForm(data, prefix=str(number), **shared, **options) for number in range(ROWS)]
+        questions = paper_questions(self.clinic)
+        return [RowForm(data, number, self.clinic, questions) for number in range(ROWS)]
 
     def _save(self, rows: list[RowForm], day: dict[str, str]) -> list[RowForm]:
         is_stored = {}

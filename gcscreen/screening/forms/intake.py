@@ -25,7 +25,7 @@ ALWAYS_NEEDED = ("name", "screening_date", "consent")
 
 
 class IntakeForm(ValuesForm):
-    sections = (
+    sections: tuple[Section, ...] = (
         Section(_("Patient"), *PERSON, "consent"),
         Section(_("Safety questions"), *declared.SAFETY),
         Section(_("Diet and family"), *declared.DIET, "family_history"),

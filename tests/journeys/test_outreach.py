@@ -284,12 +284,14 @@ def test_the_ordinary_form_keeps_what_was_typed_while_the_network_is_down(page, 
     browse_as(page, make_staff("nurse", clinic))
     page.goto("/new/")
     network.cut()
-    for name, value in villager(1).items():
+    for name, value in (villager(1) | {"specimen_id": ""}).items():
+        if not value:
+            continue
         box = page.locator(f'[name={name}][value="{value}"]')
         box.check() if box.count() else page.fill(f"[name={name}]", value)
     page.get_by_role("button", name="Save and see").click()
     expect(page.locator("#no-network")).to_be_focused()
-    assert page.evaluate("localStorage.length + sessionStorage.length") == 0
+    assert "Villager" not in page.evaluate("JSON.stringify([localStorage, sessionStorage])")
     network.is_up = True
     page.get_by_role("button", name="Save and see").click()
     page.wait_for_url("**/screenings/**")

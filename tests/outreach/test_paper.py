@@ -9,9 +9,10 @@ from gcscreen.audit.models import AuditEvent
 from gcscreen.clinics.models import Clinic
 from gcscreen.outreach.domain.digits import digits_of
 from gcscreen.outreach.queries import paper_questions
+from gcscreen.register.services import standings
 from gcscreen.screening.models import Screening, WaitingRow
 from scoring.fields import FIELDS, names_in
-from tests.people import record_of, resident_id
+from tests.people import SYSTEM, record_of, resident_id
 from tests.register.lists import enrol
 
 DAY = str(date.today() - timedelta(days=2))
@@ -37,7 +38,7 @@ def left_in(response):
 def test_a_locality_gets_a_form_for_each_person_who_is_awaited(sign_in, clinic, other_clinic):
     wanted = villager(clinic, "Zhang Wei", national_id=resident_id())
     chinese = villager(clinic, "Wang Gang", language="zh-hans")
-    villager(clinic, "Li Declined", standing="declined")
+    standings.mark(SYSTEM, villager(clinic, "Li Declined"), "declined")
     villager(clinic, "Li Elsewhere", locality="West Village")
     villager(other_clinic, "Li Other Clinic")
     nurse = sign_in("nurse")

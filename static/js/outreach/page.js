@@ -63,7 +63,7 @@ async function checkField({ target }) {
 async function save(event) {
   event.preventDefault();
   if (form.inert) return;
-  form.inert = true;
+  form.inert = form.querySelector(".error-summary").hidden = true;
   const answers = new FormData(form);
   try {
     const found = await faultsIn(answers);

@@ -2,11 +2,10 @@
 
 from gcscreen.clinics.models import Clinic
 from gcscreen.outreach.models import PaperQuestions
+from gcscreen.screening.forms.intake import SAMPLE
 from scoring.fields import FIELDS, Field
 from scoring.forms import DIET, LIFESTYLE, SAFETY, not_needed
 from scoring.rules.facts import RISKS
-
-_BLOOD = ("fasting", "g17_delayed", "specimen_id")
 
 
 def optional_questions(clinic: Clinic) -> list[str]:
@@ -16,5 +15,5 @@ def optional_questions(clinic: Clinic) -> list[str]:
 
 
 def paper_questions(clinic: Clinic) -> list[Field]:
-    names = ("consent", *SAFETY, *DIET, *optional_questions(clinic), *_BLOOD)
+    names = ("consent", *SAFETY, *DIET, *optional_questions(clinic), *SAMPLE)
     return [FIELDS[name] for name in names if name not in not_needed(clinic.scoring_rule)]

@@ -284,9 +284,7 @@ def test_the_ordinary_form_keeps_what_was_typed_while_the_network_is_down(page, 
     browse_as(page, make_staff("nurse", clinic))
     page.goto("/new/")
     network.cut()
-    for name, value in (villager(1) | {"specimen_id": ""}).items():
-        if not value:
-            continue
+    for name, value in villager(1).items():
         box = page.locator(f'[name={name}][value="{value}"]')
         box.check() if box.count() else page.fill(f"[name={name}]", value)
     page.get_by_role("button", name="Save and see").click()

@@ -24,9 +24,7 @@ class VisitForm(IntakeForm):
         # Only the device reads it, so that a forgotten label is noticed.
         self.fields["no_blood"] = forms.BooleanField(label=_("No blood was taken"), required=False)
         self.fields["specimen_id"].help_text = _("Scan the tube's label.")
-        sample = next(each for each in self.helper.layout if "specimen_id" in each.fields)
-        sample.append("no_blood")
-        sample.folded = False
+        next(each for each in self.helper.layout if "specimen_id" in each.fields).append("no_blood")
 
 
 class ArrivedForm(IntakeForm):

@@ -8,8 +8,8 @@ from secrets import token_urlsafe
 
 from gcscreen.clinics.access import Actor
 from gcscreen.clinics.models import Clinic, Membership, Region, Role, Staff
-from gcscreen.demo.diary import keep_diaries, not_told_yet
 from gcscreen.demo import texts
+from gcscreen.demo.diary import keep_diaries, not_told_yet
 from gcscreen.demo.examples import examples
 from gcscreen.demo.h_pylori import h_pylori_story
 from gcscreen.demo.outreach import add_outreach_day

@@ -54,7 +54,9 @@ def test_each_letter_is_one_page(page, clinic, language):
 
 def texts_on_pages(page):
     """How many runs of text each printed page has."""
-    streams = re.findall(rb"stream\n(x\x9c.*?)\nendstream", page.pdf(prefer_css_page_size=True), re.S)
+    streams = re.findall(
+        rb"stream\n(x\x9c.*?)\nendstream", page.pdf(prefer_css_page_size=True), re.S
+    )
     return [count for each in streams if (count := zlib.decompress(each).count(b"\nBT\n"))]
 
 

@@ -5,24 +5,40 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('clinics', '0006_targets_and_features'),
-        ('followup', '0001_initial'),
+        ("clinics", "0006_targets_and_features"),
+        ("followup", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Wording',
+            name="Wording",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('letter', models.CharField(max_length=20)),
-                ('language', models.CharField(max_length=7)),
-                ('text', models.TextField()),
-                ('clinic', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='clinics.clinic')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("letter", models.CharField(max_length=20)),
+                ("language", models.CharField(max_length=7)),
+                ("text", models.TextField()),
+                (
+                    "clinic",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="clinics.clinic",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('clinic', 'letter', 'language'), name='one_wording')],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("clinic", "letter", "language"), name="one_wording"
+                    )
+                ],
             },
         ),
     ]

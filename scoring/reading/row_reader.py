@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from functools import cached_property, partial
 from itertools import islice, zip_longest
 from operator import itemgetter
@@ -19,6 +20,7 @@ from scoring.reading.layout import roles
 from scoring.reading.markers import HP_ANTIBODY
 from scoring.reading.per_test import Tests
 from scoring.reading.questions import Ambiguous, Answers, Question
+from scoring.reading.remarks import WARNS
 from scoring.reading.rows import NAMING, Row, add, alarms_in
 
 SHOWN_CHARACTERS = 40
@@ -67,6 +69,16 @@ class RowReader:
         places = [at for at, column in self.columns.items() if column.target in NAMING]
         rows = (cells for cells in self._whole_lines() if len({"", *cells}) > 2)
         return (cells[at] for cells in rows for at in places)
+
+    def warnings(self) -> Iterator[tuple[int, str, str]]:
+        """Each row that warns in unread cells: its number, the warning, and all those cells."""
+        free = {at: column for at, column in self.columns.items() if is_free_text(column.target)}
+        for number, cells in self._lines() if free else ():
+            said = {at: cells[at] for at in free if at < len(cells) and cells[at]}
+            with suppress(Problem):
+                read = (dict(free[at].pairs(cell)) for at, cell in said.items())
+                if warning := "; ".join(each["remark"] for each in read if WARNS in each):
+                    yield number, warning, " ".join((warning, *said.values()))
 
     def ends_in_a_short_number(self, cells: list[str]) -> bool:
         """Whether the last cell is a number that is shorter than others in its column."""

@@ -45,7 +45,7 @@ class Walk:
         reader = self._reader_for(layout.headers, start := top[layout.start - 1][0])
         self._skip_titles(titles := top[: layout.top])
         last = list(deque(self.lines(start), HEADER_WITHIN_ROWS))
-        self._footnotes = Footnotes(titles, last, reader.people())
+        self._footnotes = Footnotes(titles, last, reader)
         # What the titles above a later table say of all its rows.
         self._remark = ""
 
@@ -96,7 +96,7 @@ class Walk:
                     row = row._replace(problems=[problem, *row.problems])
             if not row.problems:
                 person = row, cells
-            self._add_notes(row.record)
+            self._add_notes(row)
             if row.problems:
                 self.questions = reader.questions | self.questions
             if last:
@@ -111,13 +111,14 @@ class Walk:
             else:
                 yield last[0], last[1]._replace(note=self.open_end)
 
-    def _add_notes(self, record: Values) -> None:
+    def _add_notes(self, row: Row) -> None:
+        record = row.record
         if self._remark:
             add(record, [("remark", self._remark)])
         if self._footnotes.for_everyone:
             add(record, [("remark", self._footnotes.for_everyone)])
         if self._footnotes.naming_someone:
-            add(record, self._footnotes.about(record))
+            add(record, self._footnotes.about(row))
 
     def _open_end(self, reader: RowReader, number: int) -> str:
         """A cut in the last cell leaves no other trace, unless it spoils a word that we know."""

@@ -168,3 +168,21 @@ def test_a_title_or_footnote_reaches_the_rows_that_it_is_about(layout, note, rem
     assert [row.record["patient_id"] for row in rows if "remark" in row.record] == remarked
     assert [row.record["patient_id"] for row in rows if row.is_held] == held
     assert not any(is_alarming(row.record) for row in rows)
+
+
+@pytest.mark.parametrize("aside", ["P3,on omeprazole", "王五,黑便", "注意,王五有黑便"])
+def test_a_warning_in_a_list_beside_the_table_reaches_the_patient_whom_it_names(aside):
+    table = f"id,name,age,,人员,情况\nP1,张三,55,,{aside}\nP2,李四,56,,,\nP3,王五,57,,,\n"
+    _beside, other, named = read(table)[1]
+    assert named.is_held
+    assert aside.partition(",")[2] in named.record["remark"]
+    assert "remark" not in other.record
+
+
+def test_a_warning_that_names_its_own_patient_is_said_once():
+    assert values("id,age,备注\nP1,55,P1 has melaena\n", "remark") == ["P1 has melaena"]
+
+
+def test_so_does_a_list_whose_heading_is_the_warning():
+    rows = read("id,name,age,,服用抑酸药人员\nP1,张三,55,,王五\nP2,李四,56,,\nP3,王五,57,,\n")[1]
+    assert [row.is_held for row in rows] == [True, False, True]

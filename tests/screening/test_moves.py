@@ -5,7 +5,8 @@ from django.urls import reverse
 
 from gcscreen.patients.models import Patient
 from gcscreen.screening.counts.rebuild import counts_are_right
-from gcscreen.screening.models import Screening, Transfer
+from gcscreen.screening.models import Screening, Transfer, WaitingRow
+from gcscreen.screening.services import unmatched
 from gcscreen.screening.services.changes import Change
 from gcscreen.screening.services.identity import transfer
 from gcscreen.screening.services.identity.merge import merge
@@ -215,6 +216,29 @@ def test_many_who_were_registered_at_the_wrong_clinic_move_at_once(
         "b",
     ]
     assert imported(other_clinic, 2, P | {"patient_id": "a"}) == ["unchanged"]
+
+
+@pytest.mark.parametrize(
+    ("who", "follows"),
+    [
+        ({"patient_id": "001"}, True),
+        ({"specimen_id": "s1"}, True),
+        ({"patient_id": "001", "name": "Li Na"}, False),
+        ({"patient_id": "001", "specimen_id": "S2"}, False),
+        ({"patient_id": "001", "screening_date": "2025-01-01"}, False),
+    ],
+)
+def test_a_result_sent_for_the_old_clinic_follows_a_transfer(clinic, other_clinic, who, follows):
+    screening = screen(clinic, QUESTIONNAIRE, specimen_id="S1")
+    transfer.offer(SYSTEM, [screening.patient_id], other_clinic, "")
+    assert imported(clinic, 1, BLOOD | {"screening_date": "2026-04-01"} | who) == ["waiting"]
+    row = WaitingRow.objects.get()
+    assert row.clinic == (other_clinic if follows else clinic)
+    if follows:
+        unmatched.attach(SYSTEM, row, screening.pk)
+        assert Screening.objects.get().recommendation == "no_referral"
+        undo(SYSTEM, 1)
+        assert Screening.objects.get().recommendation == "incomplete"
 
 
 def test_a_merged_records_id_goes_along_with_a_transfer(clinic, other_clinic):

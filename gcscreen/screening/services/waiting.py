@@ -15,6 +15,7 @@ from gcscreen.screening.domain.patient_record import PatientRecord
 from gcscreen.screening.models import Entry, WaitingRow
 from gcscreen.screening.services.changes import Statement
 from gcscreen.screening.services.matching.patient_index import resident_id_in
+from gcscreen.screening.services.matching.transferred import transferred_among, who_left
 from gcscreen.screening.services.matching.which_clinic import placed
 from gcscreen.screening.services.plan import as_received, planner_for, writes_for
 from gcscreen.screening.services.planner import Result
@@ -24,6 +25,7 @@ from scoring.rules.assessment import is_alarming
 
 AT_A_TIME = 2000
 Status = WaitingRow.Status
+_NOBODY_HERE = (Hold.UNKNOWN_PATIENT, Hold.UNKNOWN_SPECIMEN)
 
 
 def row_for(
@@ -68,6 +70,7 @@ def statement_of(row: WaitingRow) -> Statement:
 def add(rows: Iterable[WaitingRow]) -> None:
     """A row that came before is kept for its own import, but is not listed a second time."""
     for some in chunked(rows, AT_A_TIME):
+        _follow_transfers([row for row in some if row.hold in _NOBODY_HERE])
         earlier = WaitingRow.objects.filter(
             fingerprint__in={row.fingerprint for row in some}, is_repeat=False
         )
@@ -76,6 +79,24 @@ def add(rows: Iterable[WaitingRow]) -> None:
             row.is_repeat = row.fingerprint in statuses
             row.status = statuses.setdefault(row.fingerprint, Status.WAITING)
         WaitingRow.objects.bulk_create(some, 500)
+
+
+def hand_over(row: WaitingRow, clinic: Clinic) -> None:
+    """Its ID may be another patient's at that clinic, so only a person attaches it there."""
+    row.clinic = clinic
+    if row.hold != Hold.OUTREACH:
+        row.hold, row.field = Hold.TRANSFERRED, ""
+    row.data = as_json(decode_change(row.data).but(clinic_id=clinic.pk))
+
+
+def _follow_transfers(rows: list[WaitingRow]) -> None:
+    """A result for a patient who has left waits at the clinic that has them now."""
+    changes = [decode_change(row.data) for row in rows]
+    if rows and (patients := transferred_among(changes)):
+        for row, change in zip(rows, changes, strict=True):
+            if patient := who_left(patients, change, row.at.date()):
+                row.patient_id = patient.id
+                hand_over(row, patient.clinic)
 
 
 def remove(rows: QuerySet[WaitingRow]) -> None:

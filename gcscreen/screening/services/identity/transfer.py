@@ -25,7 +25,6 @@ from gcscreen.screening.services import waiting
 from gcscreen.screening.services.identity.hand_over import settle_details
 from gcscreen.screening.services.matching.patient_index import ids_in_use
 from gcscreen.screening.services.storage import statements, store
-from gcscreen.screening.services.storage.table_rows import as_json
 from scoring.problems import check_limit
 
 MOST_AT_ONCE = 5000
@@ -109,9 +108,5 @@ def _move_waiting_rows(offers: dict[int, Transfer]) -> None:
     rows.filter(hold=Hold.SOMEONE_ELSE).update(patient=None)
     for row in rows:
         assert row.patient_id is not None
-        row.clinic = offers[row.patient_id].to
-        # Its ID may be another patient's there, so only a person attaches it.
-        if row.hold != Hold.OUTREACH:
-            row.hold, row.field = Hold.TRANSFERRED, ""
-        row.data = as_json(waiting.statement_of(row).change.but(clinic_id=row.clinic_id))
+        waiting.hand_over(row, offers[row.patient_id].to)
         row.save()

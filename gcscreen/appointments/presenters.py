@@ -85,5 +85,5 @@ def tasks(actor: Actor, clinics: list[Clinic]) -> Iterator[Task]:
             url = reverse("rebook", args=[unit.pk])
             yield Task(Stage.BOOK, f"{title}{where}", displaced, url, True)
         expected = sum(each.is_expected for each in diary.day(diary.today).bookings)
-        title, url = _("Take today's arrivals"), reverse("day_list", args=[unit.pk, diary.today])
+        title, url = _("Record who arrives today"), reverse("day_list", args=[unit.pk, diary.today])
         yield Task(Stage.SCOPE, f"{title}{where}", expected, url)

@@ -43,6 +43,9 @@ FEATURES = {
     ),
     "follows_h_pylori": Feature(
         _("Follows up H. pylori"),
-        _("Adds lists to confirm, treat and test for cure. Earlier positives join them."),
+        _(
+            "Adds lists to confirm, treat and test for cure. They include patients who were "
+            "positive before."
+        ),
     ),
 }

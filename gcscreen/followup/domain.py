@@ -205,5 +205,5 @@ class FollowUp:
     def require(self, is_allowed: object) -> None:
         if not is_allowed:
             raise Problem(
-                _("This does not apply to the screening as it now stands. Open it again.")
+                _("This cannot be done at the screening's present step. Open the screening again.")
             )

@@ -39,7 +39,7 @@ def tasks(actor: Actor, clinics: Sequence[Clinic]) -> list[Task]:
     found = (
         (_("Send appointment reminders"), _reminders_by_file(clinics), "outbox"),
         (_("Mark downloaded texts as sent"), downloaded(clinics).count(), "outbox"),
-        (_("See to texts that were not sent"), troubles(clinics).count(), "failed_texts"),
+        (_("Check texts that were not sent"), troubles(clinics).count(), "failed_texts"),
     )
     return [Task(Stage.BOOK, label, size, reverse(name)) for label, size, name in found if size]
 

@@ -46,8 +46,12 @@ class FitForm(forms.Form):
         help_text=_("The same seed and data give the same rule."),
         widget=forms.TextInput({"inputmode": "numeric"}),
     )
-    entry_p = _p_value(_("Entry p-value"), _("A variable enters below this, by itself."))
-    removal_p = _p_value(_("Removal p-value"), _("It leaves above this, beside the others."))
+    entry_p = _p_value(
+        _("Entry p-value"), _("A variable enters if its p, tested alone, is below this.")
+    )
+    removal_p = _p_value(
+        _("Removal p-value"), _("A variable is removed if its p in the model is above this.")
+    )
     new_cut_offs = forms.BooleanField(label=_("Find new cut-offs for the markers"), required=False)
     exclude = forms.MultipleChoiceField(
         label=_("Leave out"), required=False, widget=forms.CheckboxSelectMultiple

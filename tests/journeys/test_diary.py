@@ -67,7 +67,7 @@ def test_told_booked_reminded_missed_and_rebooked(page, clinic, language, monkey
         now = timezone.now
         monkeypatch.setattr("django.utils.timezone.now", lambda: now() + timedelta(1))
         browse_as(page, nurse, language)
-        open_task(page, "Take today's arrivals")
+        open_task(page, "Record who arrives today")
         press(page, _("Missed"))
         expect(page.locator(".is-missed")).to_contain_text("08:20")
         assert_accessible(page)

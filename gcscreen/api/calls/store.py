@@ -96,7 +96,7 @@ _add_calls("results", "Result", Can.ENTER_RESULTS, examples.RESULT, (
     gettext_noop("Store blood results"),
     gettext_noop("Store a batch of blood results"),
     gettext_noop(
-        "Matched by specimen or patient ID. What matches no one screening waits for a person."),
+        "Matched by specimen or patient ID. If no single screening fits, it waits for a person."),
 ))  # fmt: skip
 _add_calls("findings", "Finding", Can.ENTER_FINDINGS, examples.FINDING, (
     gettext_noop("Store a final finding"),

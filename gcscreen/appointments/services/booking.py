@@ -80,7 +80,7 @@ def unbook(followup: FollowUp, note: str, why: WhyUnbooked = WhyUnbooked.ASKED) 
 def note_attendance(actor: Actor, unit: Clinic, day: date, screening_id: int, status: str) -> None:
     """A status of "booked" takes back what was noted. Saying the same again changes nothing."""
     with editing_each(actor, [screening_id], Can.CONTACT) as found:
-        moved = Problem(_("That appointment has changed. The list now shows how it stands."))
+        moved = Problem(_("That appointment has changed. The list is now up to date."))
         followup = one(found, too_short=moved)
         booking, referral = followup.state.booking, followup.state.referral
         is_here = booking and (booking.appointment, followup.unit_id) == (day, unit.pk)

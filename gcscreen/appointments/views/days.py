@@ -84,7 +84,13 @@ def attendance(request: Request, pk: int, day: str, screening: int) -> HttpRespo
 @requires(Can.CONTACT)
 def open_again(request: Request, pk: int, closure: int) -> HttpResponse:
     Closure.objects.filter(unit=own_unit(request, pk, Can.CONTACT), pk=closure).delete()
-    messages.success(request, _("The diary is open again then. Nobody has been moved back."))
+    messages.success(
+        request,
+        _(
+            "The diary is open again at that time. Patients who were moved "
+            "keep their new appointments."
+        ),
+    )
     return redirect(list_url(request, reverse("unit_diary", args=[pk])))
 
 

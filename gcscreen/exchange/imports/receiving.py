@@ -58,7 +58,7 @@ def _receipt(read: Read, outcome: Outcome | None) -> Receipt:
     if outcome.screening_id is None:
         problem = Problem(outcome.problem, *outcome.fields)
         return Receipt(read.sent, outcome.status, None, [problem], read.notes, hold=outcome.hold)
-    remark = _("Replaced since it was first sent, so not stored again.")
+    remark = _("Not stored: this is an old value, and the record has a newer one.")
     notes = [*read.notes, *(f"{name}: {remark}" for name in sorted(outcome.left_out))]
     # Only an old value waits, and the sender has nothing to do about it.
     status = "unchanged" if outcome.status == "waiting" else outcome.status

@@ -54,7 +54,8 @@ class Unmatched(ListPage):
     needs = Can.ENTER_RESULTS
     title = gettext_lazy("Unmatched results")
     purpose = gettext_lazy(
-        "Results match on a specimen or patient ID, never on a name alone. These need a person."
+        "Results are matched by specimen or patient ID, never by name alone. Someone must check "
+        "these."
     )
     template_name = "exchange/waiting.html"
     order = ("-is_urgent", "statement_id")

@@ -48,4 +48,6 @@ def resume(actor: Actor, patient_id: int, note: str) -> None:
 
 
 def _overtaken() -> Problem:
-    return Problem(_("This does not apply to the screening as it now stands. Open it again."))
+    return Problem(
+        _("This cannot be done at the screening's present step. Open the screening again.")
+    )

@@ -38,8 +38,8 @@ class Intervals(FormPage):
     form_class = IntervalsForm
     title = _("Recall intervals")
     intro = _(
-        "The earliest that applies wins. A change moves everyone's due date, except those that a "
-        "clinician set."
+        "If several apply, the earliest date is used. A change moves everyone's due date, except "
+        "those that a clinician set."
     )
     done = _("Saved. Due dates are being worked out again.")
 

@@ -74,7 +74,7 @@ def person_of(clinic: Clinic, scanned: str) -> RegisterPerson:
     """Raises Problem."""
     found = find([clinic], FIELDS["patient_id"].parse(scanned))
     if len(found) != 1:
-        raise Problem(_("No one person on this clinic's register has this number."))
+        raise Problem(_("This number fits nobody on this clinic's register, or several people."))
     return found[0]
 
 

@@ -89,7 +89,7 @@ class People(ListPage):
             parts=[_plain("locality"), _plain("address")],
         ),
         Column(FIELDS["phone"].label, lambda row: Cell.phone(row.phone), style="brief"),
-        Column(_("Standing"), standing_of, sort=["standing"], is_anonymous=True),
+        Column(_("Status"), standing_of, sort=["standing"], is_anonymous=True),
         Column(_("Last invited"), lambda row: row.invited_on, sort=["invited_on"], style="brief"),
     )
     row_actions = (
@@ -127,7 +127,7 @@ class People(ListPage):
         groups: dict[str, Q] = queries.groups(self.clinics)
         return (
             Among("locality", FIELDS["locality"].label, "locality"),
-            OneOf("standing", _("Standing"), groups.__getitem__, GROUPS),
+            OneOf("standing", _("Status"), groups.__getitem__, GROUPS),
         )
 
 

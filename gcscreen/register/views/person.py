@@ -100,7 +100,7 @@ class Mark(AboutPerson, FromList):
     needs = Can.CONTACT
     form_class = MarkForm
     title = _("Declined, moved or died")
-    intro = _("Nobody with a mark is invited.")
+    intro = _("People who have declined, moved or died are not invited.")
 
     def get_form_kwargs(self) -> dict[str, Any]:
         return super().get_form_kwargs() | {"person": self.person}

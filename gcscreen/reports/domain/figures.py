@@ -69,25 +69,27 @@ SCREENINGS = Indicator(
     of=who.SCREENED)
 AGAINST_TARGET = Indicator(
     _("Against target, pro rata"),
-    _("Screenings, of the yearly target shared out evenly over the chosen days up to today (pro "
-      "rata). Only clinics and years that have a target count."),
+    _("Screenings divided by the part of the yearly target that falls on the chosen days, up to "
+      "today. Clinics and years with no target are left out."),
     "percent")
 BEHIND = Indicator(
     _("Clinics falling behind"),
     _filled(gettext_noop("Clinics that are below %(behind)s of their target, pro rata.")))
 COVERAGE = Indicator(
     _("Coverage"),
-    _("Screened, of those who are eligible on the register today, whatever the dates."), "percent")
+    _("The share of eligible people on the register who have been screened. It ignores the "
+      "dates."), "percent")
 WITH_TIER = Indicator(
     _("With a tier"), _("Screenings that Cai 2019 placed in a risk tier."), of=who.TIERED)
 NO_TIER = Indicator(
     _("No tier"), _("Screenings that are outside the rule, or whose tier is undetermined."),
     of=having(tier=""))
-TIER_SHARE = Indicator(_("Tier share"), _("In the tier, of those with a tier."), "percent")
+TIER_SHARE = Indicator(_("Tier share"), _(
+    "Screenings in this tier, divided by all screenings with a tier."), "percent")
 REFERRAL_RATE = Indicator(
     _("Referral rate by the rule"),
-    _("Recommended for gastroscopy, of those with a settled recommendation. Screenings that are "
-      "incomplete or left to a clinician are not settled."),
+    _("The share of screenings where the rule recommends a gastroscopy. Those that are "
+      "incomplete or left to a clinician are left out."),
     "percent", who.RECOMMENDED, who.SETTLED)
 GASTROSCOPIES_AVOIDED = Indicator(
     _("Gastroscopies avoided"),
@@ -108,13 +110,14 @@ NOT_SCOPED = Indicator(
 UPTAKE = Indicator(
     _("Uptake"),
     _filled(gettext_noop(
-        "Had a gastroscopy, of those referred at least %(uptake_days)d days ago.")),
+        "The share who had a gastroscopy, among people referred at least %(uptake_days)d days "
+        "ago.")),
     "percent", who.SCOPED, who.LONG_REFERRED)
 UPTAKE_SO_FAR = Indicator(
     _("Uptake so far"),
     _filled(gettext_noop(
-        "Had a gastroscopy, of all who were referred. It may still rise: the dates include "
-        "referrals of the last %(uptake_days)d days.")),
+        "The share of referred people who had a gastroscopy. It may still rise: some were "
+        "referred in the last %(uptake_days)d days.")),
     "percent", who.SCOPED, who.REFERRED)
 WITH_FINDING = Indicator(
     _("With a final finding"),
@@ -148,14 +151,14 @@ INTERVAL_CANCERS = Indicator(
     _("Gastric cancers found elsewhere after a screening. They are never weighted."),
     of=who.INTERVAL_CANCERS)
 YIELD = Indicator(
-    _("Yield"), _("Gastric cancers, of those scoped with a final finding."),
+    _("Yield"), _("Gastric cancers, divided by those scoped with a final finding."),
     "percent", who.CANCERS, who.WITH_FINDING, has_interval=True)
 NEEDED_TO_SCOPE = Indicator(
     _("Number needed to scope"),
     _("Gastroscopies with a final finding for each gastric cancer: the inverse of the yield."),
     "inverse", who.CANCERS, who.WITH_FINDING, has_interval=True)
 DETECTION_RATE = Indicator(
-    _("Detection rate"), _("Gastric cancers and high-grade neoplasia, of those scoped."),
+    _("Detection rate"), _("Gastric cancers and high-grade neoplasia, divided by those scoped."),
     "percent", who.DIAGNOSED, who.SCOPED, has_interval=True)
 CANCERS_PER_1000 = Indicator(
     _("Cancers per 1,000"),
@@ -170,7 +173,7 @@ EARLY_SHARE = Indicator(
     "percent", who.EARLY, who.STAGED, has_interval=True)
 EARLY_DIAGNOSIS_RATE = Indicator(
     _("Early diagnosis rate"),
-    _("High-grade neoplasia and early cancers, of high-grade neoplasia and all cancers."),
+    _("High-grade neoplasia and early cancers, divided by high-grade neoplasia and all cancers."),
     "percent", having(caught_early="yes"), who.DIAGNOSED, has_interval=True)
 SCORED_LOW = Indicator(
     _("Detected cancers that scored low"),
@@ -215,7 +218,7 @@ LONG_ENOUGH = Indicator(
     _filled(gettext_noop("Took at least %(minutes)d minutes, of those with a recorded time.")),
     "percent", has_interval=True)
 COMPLETE = Indicator(
-    _("Complete examination"), _("Complete, of those whose report says whether they were."),
+    _("Complete examination"), _("The share that were complete, where the report says."),
     "percent", has_interval=True)
 BIOPSIES_TAKEN = Indicator(
     _("Biopsies taken"), _("With at least one biopsy, of those with an endoscopist's report."),
@@ -259,17 +262,19 @@ TREATMENTS_STARTED = Indicator(
     _("Treatments started"),
     _("High grade and cancers first treated on these dates, whenever they were found."))
 RETURN_DETECTION_RATE = Indicator(
-    _("Detection rate, by date done"), _("High grade and cancers confirmed, of people scoped."),
+    _("Detection rate, by date done"), _(
+        "High grade and cancers confirmed, divided by people scoped."),
     "percent")
 RETURN_EARLY_RATE = Indicator(
     _("Early diagnosis rate, by date done"),
-    _("High grade and early cancers confirmed, of high grade and all cancers confirmed."),
+    _("High grade and early cancers confirmed, divided by high grade and all cancers confirmed."),
     "percent")
 BIOPSY_RATE = Indicator(
     _("Biopsy rate"), _("Gastroscopies with a biopsy, of those with an endoscopy report."),
     "percent")
 TREATMENT_RATE = Indicator(
-    _("Treatment rate"), _("Treated since, of high grade and cancers confirmed."), "percent")
+    _("Treatment rate"), _(
+        "The share of high grade and cancers confirmed that are now treated."), "percent")
 SCREENING_TARGET = Indicator(_("Screening target"), _("People to screen in the whole year."))
 GASTROSCOPY_TARGET = Indicator(_("Gastroscopy target"), _("Gastroscopies in the whole year."))
 EARLY_TARGET = Indicator(

@@ -10,13 +10,14 @@ class Hold(TextChoices):
     # fmt: off
     UNKNOWN_PATIENT = "unknown_patient", _("No patient has this ID.")
     UNKNOWN_SPECIMEN = "unknown_specimen", _(
-        "No one patient has this specimen ID, and there is no patient ID.")
+        "This specimen ID fits no patient, or several. The row has no patient ID.")
     TWO_PATIENTS = "two_patients", _("Its IDs belong to more than one patient.")
     OTHERS_SPECIMEN = "others_specimen", _("Another patient is awaiting this specimen.")
     SOMEONE_ELSE = "someone_else", _(
         "This differs from the patient's record. Is it the same person?")
     ERASED = "erased", _("This person's details were erased.")
-    NO_SCREENING = "no_screening", _("No screening of this patient awaits it.")
+    NO_SCREENING = "no_screening", _(
+        "None of this patient's screenings is waiting for this result.")
     TOO_LITTLE = "too_little", _(
         "No screening matches, and there is too little here to start one.")
     TWO_SCREENINGS = "two_screenings", _(
@@ -32,7 +33,8 @@ class Hold(TextChoices):
     OLD_VALUE = "old_value", _("The record had this value before, and it was replaced.")
     OLD_DATE = "old_date", _("A screening had this date before, and it was corrected.")
     MOVED = "moved", _("The screening of this date was moved to another patient.")
-    TRANSFERRED = "transferred", _("It came for this patient at their earlier clinic.")
+    TRANSFERRED = "transferred", _(
+        "This was sent to the patient's earlier clinic. Check that it is theirs.")
     FEWER_WARNINGS = "fewer_warnings", _(
         "This would remove a symptom or condition from the record.")
     MILDER_FINDING = "milder_finding", _(
@@ -51,7 +53,7 @@ class Hold(TextChoices):
     AFTER_UNDO = "after_undo", _("It relied on an import that was undone.")
     REMARK = "remark", _("A person must say what its remark means.")
     REFUSED = "refused", _("This row was refused.")
-    OUTREACH = "outreach", _("An outreach entry needs a person.")
+    OUTREACH = "outreach", _("Someone must check this outreach entry.")
     # fmt: on
 
 

@@ -43,10 +43,12 @@ WORKLISTS = {
         _("Urgent"), _("Alarm symptoms. They stay here until they are scoped."),
         (_NURSE, _CLINICIAN), lambda today: Q(priority=0)),
     "changed": Worklist(
-        _("Changed since acted on"), _("A new or corrected value changed the recommendation."),
+        _("Changed since acted on"), _(
+            "The record changed after the decision. A clinician must look again."),
         (_CLINICIAN,), lambda today: Q(changed=True)),
     "closing": Worklist(
-        STEPS["closing"], _("Follow-up would end with an alarm symptom or a finding still open."),
+        STEPS["closing"], _(
+            "Someone asked to end follow-up, but an alarm symptom or a finding still needs care."),
         (_CLINICIAN,), _at("closing")),
     "answers": Worklist(
         STEPS["answers"], _("A missing answer could change the referral."),
@@ -55,13 +57,15 @@ WORKLISTS = {
         STEPS["blood"], _("A blood result is needed, or a tube has no result yet."),
         (_NURSE, _LAB), lambda today: Q(step="blood") | Q(tube__in=OUTSTANDING), False),
     "repeat_blood": Worklist(
-        STEPS["repeat_blood"], _("A result was set aside, or did not settle the referral."),
+        STEPS["repeat_blood"], _(
+            "A result could not be used, or was not enough to decide on referral."),
         (_NURSE, _LAB), _at("repeat_blood")),
     "decision": Worklist(
         STEPS["decision"], _("Accept or override the recommendation."),
         (_CLINICIAN,), _at("decision")),
     "plan": Worklist(
-        STEPS["plan"], _("No recall interval covers these, so a clinician sets what comes next."),
+        STEPS["plan"], _(
+            "No recall rule fits these patients. A clinician must choose the next step."),
         (_CLINICIAN,), _at("plan")),
     "to_book": Worklist(
         STEPS["to_book"], _("Referred, with no appointment. The most pressing come first."),

@@ -69,7 +69,7 @@ def _under_cai(sheet: Sheet) -> str:
 
 def _share_scored_low(sheet: Sheet) -> Tile:
     """Never beside the study's share: it scoped every low-tier person, and a clinic does not."""
-    note = _("Not the share missed: most low scores are never scoped.")
+    note = _("This is not the share that the rule misses. Few people with a low score are scoped.")
     return tile(sheet, figures.SCORED_LOW, f"{note} {_under_cai(sheet)}".strip())
 
 

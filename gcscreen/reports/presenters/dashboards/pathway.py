@@ -65,7 +65,7 @@ def _reasons(sheet: Sheet, title: str, stages: list[Loss]) -> Panel:
         title,
         [_("Reason"), figures.SCREENINGS, _("Share")],
         rows,
-        [_("Each reason is where the screening stands today, so some of these are still waiting.")],
+        [_("These are today's reasons. Some of these people are still waiting.")],
     )
 
 

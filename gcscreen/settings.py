@@ -62,6 +62,7 @@ INSTALLED_APPS = [
     "gcscreen.clinics",
     "gcscreen.jobs",
     "gcscreen.accounts",
+    "gcscreen.lists",
     "gcscreen.patients",
     "gcscreen.screening",
     "gcscreen.register",

@@ -16,7 +16,9 @@ from gcscreen.core.faults import Outdated
 from gcscreen.core.models import Derivation
 
 # The screening app and every layer below it.
-DEFINING_APPS = ("scoring", "core", "audit", "clinics", "jobs", "accounts", "patients", "screening")
+DEFINING_APPS = (
+    "scoring", "core", "audit", "clinics", "jobs", "accounts", "lists", "patients", "screening"
+)  # fmt: skip
 
 Respond = Callable[[HttpRequest], HttpResponse]
 

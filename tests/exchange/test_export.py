@@ -4,7 +4,9 @@ import json
 
 import openpyxl
 import pytest
+from django.apps import apps
 from django.core.management import call_command
+from django.db import connection
 from django.urls import reverse
 
 from gcscreen.audit.models import AuditEvent
@@ -15,9 +17,10 @@ from gcscreen.exchange.exports import writers
 from gcscreen.exchange.exports.columns import columns
 from gcscreen.patients.models import Patient
 from gcscreen.screening.domain.field_groups import H_PYLORI
-from gcscreen.screening.models import Entry, Examination, LinkedPatient, Screening, Statement, Tally
+from gcscreen.screening.models import Entry, Screening, Tube
 from gcscreen.screening.services.changes import Change
 from gcscreen.screening.services.identity.erase import erase
+from gcscreen.screening.services.storage.table_rows import DETAIL_COLUMNS
 from gcscreen.screening.services.submit import submit_one
 from scoring.fields import FIELDS
 from scoring.problems import Problem
@@ -28,17 +31,23 @@ NAMES = ["张伟", "Müller", "=1+1", "<r>a&b</r>", "'@x"]
 
 def state():
     """All that lists and reports read, without the IDs that differ from site to site."""
-    ids = ("id", "patient", "clinic", "unit", "person_id", "room")
-    own = [field.name for field in Screening._meta.fields if field.name not in ids]
-    others = ["patient__code", "patient__name", "patient__phone", "clinic__code", "unit__code"]
-    return list(
-        Screening.objects.order_by("patient__code", "clinic__code", "date").values(*others, *own)
-    )
+    ids = ("id", "patient", "screening", "clinic", "unit", "person_id", "room")
+    details = [f"patient__{column}" for column in DETAIL_COLUMNS.values()]
+
+    def rows(model, *others):
+        own = [field.name for field in model._meta.fields if field.name not in ids]
+        return sorted(model.objects.values(*details, "clinic__code", *others, *own), key=str)
+
+    return rows(Screening, "unit__code") + rows(Tube)
 
 
 def empty_the_site():
-    for model in (Statement, Entry, Examination, Screening, LinkedPatient, Patient, Tally, Clinic):
-        model.objects.all().delete()
+    kept = ("audit", "clinics", "core")
+    ours = [app for app in apps.get_app_configs() if app.name.startswith("gcscreen.")]
+    with connection.cursor() as cursor:
+        for model in (each for app in ours if app.label not in kept for each in app.get_models()):
+            cursor.execute(f"DELETE FROM {model._meta.db_table}")
+    Clinic.objects.all().delete()
 
 
 @pytest.fixture
@@ -61,6 +70,7 @@ def site(clinic, other_clinic):
     follow(
         screen(clinic, patient_id="interval"), ("interval_cancer", on | {"lauren_type": "mixed"})
     )
+    screen(clinic, patient_id="placed", locality="东村", address="吐鲁番路 1 号", specimen_id="T1")
     follow(screen(clinic, patient_id="withdrew"), ("consent", on | {"given": False}))
     follow(screen(clinic, patient_id="changed"), ("decision", on | {"refer": False}))
     screen(clinic, patient_id="changed", g17="9")
@@ -120,11 +130,14 @@ def test_a_whole_programme_gives_the_same_report_at_another_site(import_file, tm
     def report():
         output = io.StringIO()
         call_command("report", stdout=output)
-        return json.loads(output.getvalue())
+        # The register is a list of its own, which an export of screenings does not hold.
+        return json.loads(output.getvalue()) | {"register": None}
 
     populate(600)
     erase(SYSTEM, Screening.objects.filter(step="to_book").first().patient_id)
     before = state(), report()
+    held = {name for row in before[0] for name, value in row.items() if value}
+    assert held >= {"patient__locality", "appointment_time", "to_tell", "shipment"}
     call_command("export_file", tmp_path / "out.csv", "--identified", stderr=io.StringIO())
     empty_the_site()
     assert import_file(path=tmp_path / "out.csv", flags=["--create-clinics"]).err == ""

@@ -46,6 +46,10 @@ def result():
     return Screening.objects.values_list("score_min", "score_max", "recommendation").get()
 
 
+def offered():
+    return [candidates(SYSTEM, row) for row in waiting_rows()]
+
+
 def stored():
     return Screening.objects.get()
 
@@ -160,7 +164,7 @@ def test_another_person_under_his_id_waits_and_names_him(imported):
     imported("another_person")
     assert "测试甲" in imported.err
     assert (stored().patient.name, result()) == ("测试甲", (14, 14, "refer"))
-    assert [candidates(row) for row in waiting_rows()] == [[stored().pk]]
+    assert offered() == [[stored().pk]]
     undo(first)
     assert (Patient.objects.get().name, waiting_rows()) == ("测试乙", [])
 
@@ -177,7 +181,7 @@ def test_a_result_with_a_mistyped_id_waits_and_he_is_suggested(imported):
     imported("base")
     imported("mistyped_id")
     assert Patient.objects.count() == 1
-    assert [candidates(row) for row in waiting_rows()] == [[stored().pk]]
+    assert offered() == [[stored().pk]]
 
 
 def test_a_centre_that_sends_only_blood_can_register_people(imported):

@@ -5,7 +5,7 @@ from functools import wraps
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils import timezone
@@ -52,3 +52,10 @@ def requires(action: Can) -> Callable[[View], View]:
         return guarded
 
     return guard
+
+
+def own_clinic(request: Request, pk: int, action: Can) -> Clinic:
+    """The clinic that an address names. It is not found unless the user may do this there."""
+    if clinic := request.actor.clinic(action, str(pk)):
+        return clinic
+    raise Http404

@@ -17,7 +17,7 @@ from gcscreen.patients.models import RegisterPerson
 from gcscreen.register.services import standings
 from gcscreen.screening.domain.entries.notices import TextSent, Topic
 from gcscreen.screening.models import Screening
-from gcscreen.screening.queries.worklists import WORKLISTS, size_of
+from gcscreen.screening.queries.worklists import WORKLISTS, worklist
 from gcscreen.screening.services.changes import Change, Noted
 from gcscreen.screening.services.identity import transfer
 from gcscreen.screening.services.identity.erase import erase
@@ -67,11 +67,11 @@ def one_of_each(clinic):
 
 def test_each_topic_goes_once_and_takes_nobody_off_a_list(clinic):
     one_of_each(clinic)
-    before = {name: size_of(name, [clinic]) for name in WORKLISTS}
+    before = {name: worklist(name, clinic).count() for name in WORKLISTS}
     assert due(clinic) == [(topic, phone(at)) for at, topic in enumerate(Topic.values, 1)]
     assert send_all(clinic) == 6
     assert due(clinic) == []
-    assert {name: size_of(name, [clinic]) for name in WORKLISTS} == before
+    assert {name: worklist(name, clinic).count() for name in WORKLISTS} == before
     assert Screening.objects.filter(to_tell="result").count() == 1
     assert RegisterPerson.objects.get().standing == "invited"
 

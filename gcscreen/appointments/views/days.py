@@ -14,9 +14,9 @@ from gcscreen.appointments.models import Closure
 from gcscreen.appointments.presenters import day_list
 from gcscreen.appointments.queries import Diary
 from gcscreen.appointments.services.booking import ATTENDANCE, note_attendance
-from gcscreen.appointments.views.units import day_in, own_unit
+from gcscreen.appointments.views.units import day_in
 from gcscreen.clinics.access import Can
-from gcscreen.clinics.requests import Request, requires
+from gcscreen.clinics.requests import Request, own_clinic, requires
 from gcscreen.lists.actions import list_url
 from gcscreen.screening.domain.codes import ReferralStatus
 from scoring.problems import Problem
@@ -30,7 +30,7 @@ def weeks(request: Request, pk: int | None = None) -> HttpResponse:
     if pk is None:
         unit = min(units or request.actor.clinics(Can.CONTACT), key=request.clinic.__ne__)
     else:
-        unit = own_unit(request, pk, Can.CONTACT)
+        unit = own_clinic(request, pk, Can.CONTACT)
     diary = Diary.of(unit)
     start = day_in(request.GET.get("from", "")) or diary.today
     start -= timedelta(start.weekday())
@@ -51,7 +51,7 @@ def weeks(request: Request, pk: int | None = None) -> HttpResponse:
 
 @requires(Can.CONTACT)
 def one_day(request: Request, pk: int, day: str) -> HttpResponse:
-    diary, shown = Diary.of(own_unit(request, pk, Can.CONTACT)), _day(day)
+    diary, shown = Diary.of(own_clinic(request, pk, Can.CONTACT)), _day(day)
     context = {
         "unit": diary.unit,
         "diary": diary,
@@ -68,7 +68,7 @@ def one_day(request: Request, pk: int, day: str) -> HttpResponse:
 @require_POST
 @requires(Can.CONTACT)
 def attendance(request: Request, pk: int, day: str, screening: int) -> HttpResponse:
-    unit, status = own_unit(request, pk, Can.CONTACT), request.POST.get("status", "")
+    unit, status = own_clinic(request, pk, Can.CONTACT), request.POST.get("status", "")
     if status not in (*ATTENDANCE, ReferralStatus.BOOKED):
         raise Http404
     url = reverse("day_list", args=[pk, _day(day)])
@@ -83,7 +83,7 @@ def attendance(request: Request, pk: int, day: str, screening: int) -> HttpRespo
 @require_POST
 @requires(Can.CONTACT)
 def open_again(request: Request, pk: int, closure: int) -> HttpResponse:
-    Closure.objects.filter(unit=own_unit(request, pk, Can.CONTACT), pk=closure).delete()
+    Closure.objects.filter(unit=own_clinic(request, pk, Can.CONTACT), pk=closure).delete()
     messages.success(
         request,
         _(

@@ -5,7 +5,6 @@ from datetime import date
 from typing import Any
 
 from django.contrib import messages
-from django.http import Http404
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from more_itertools import map_reduce
@@ -14,17 +13,10 @@ from gcscreen.appointments.offers import Offer
 from gcscreen.audit.log import audit
 from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Can
-from gcscreen.clinics.models import Clinic
-from gcscreen.clinics.requests import Request, requires
+from gcscreen.clinics.requests import Request, own_clinic, requires
 from gcscreen.core.pages import FormPage
 
 _YEARS = range(2000, 2200)
-
-
-def own_unit(request: Request, pk: int, action: Can) -> Clinic:
-    if unit := request.actor.clinic(action, str(pk)):
-        return unit
-    raise Http404
 
 
 def day_in(text: str) -> date | None:
@@ -47,7 +39,7 @@ class UnitPage(FormPage):
         return requires(cls.needs)(super().as_view(**kwargs))
 
     def dispatch(self, request: Any, *args: Any, **kwargs: Any) -> Any:
-        self.unit = own_unit(request, kwargs["pk"], self.needs)
+        self.unit = own_clinic(request, kwargs["pk"], self.needs)
         return super().dispatch(request, *args, **kwargs)
 
 

@@ -13,7 +13,7 @@ from more_itertools import map_reduce
 from gcscreen.audit.log import audit
 from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Can
-from gcscreen.clinics.requests import Request, requires
+from gcscreen.clinics.requests import Request, own_clinic, requires
 from gcscreen.core.pages import FormPage
 from gcscreen.followup.domain import FollowUp
 from gcscreen.followup.letters import services
@@ -142,9 +142,9 @@ class EditWording(FormPage):
     letters = WORDS
 
     def get_form_kwargs(self) -> dict[str, Any]:
-        clinic = self.request.actor.clinic(Can.MANAGE, str(self.kwargs["pk"]))
+        clinic = own_clinic(self.request, self.kwargs["pk"], Can.MANAGE)
         self.letter = self.kwargs["letter"]
-        if not clinic or self.letter not in WORDS:
+        if self.letter not in WORDS:
             raise Http404
         self.clinic, self.title = clinic, f"{_('Wording of letters')} · {clinic.name}"
         return super().get_form_kwargs() | {"clinic": clinic, "letter": self.letter}

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.db.models import Case, F, QuerySet, When
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse, reverse_lazy
 from django.utils import timezone
@@ -15,7 +15,7 @@ from gcscreen.audit.log import audit
 from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Actor, Can
 from gcscreen.clinics.models import Clinic
-from gcscreen.clinics.requests import Request, requires
+from gcscreen.clinics.requests import Request, own_clinic, requires
 from gcscreen.core.pages import FormPage
 from gcscreen.followup import services
 from gcscreen.followup.domain import FollowUp
@@ -200,8 +200,7 @@ class EditStationery(FormPage):
     back_url = reverse_lazy("clinics")
 
     def get_form_kwargs(self) -> dict[str, Any]:
-        if not (clinic := self.request.actor.clinic(Can.MANAGE, str(self.kwargs["pk"]))):
-            raise Http404
+        clinic = own_clinic(self.request, self.kwargs["pk"], Can.MANAGE)
         self.title = gettext("What patients take home") + f" · {clinic.name}"
         return super().get_form_kwargs() | {"instance": Stationery.of(clinic)}
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.contrib import messages
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import content_disposition_header
@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.models import Clinic
-from gcscreen.clinics.requests import Request, requires
+from gcscreen.clinics.requests import Request, own_clinic, requires
 from gcscreen.lists.columns import Cell, Column
 from gcscreen.lists.pages import ListPage
 from gcscreen.messaging.domain.phones import for_portal
@@ -122,12 +122,6 @@ def _unwanted(outbox: Outbox, download: taken.Download) -> int:
     return sum(each.key not in wanted for each in texts)
 
 
-def _own_clinic(request: Request, pk: int) -> Clinic:
-    if not (clinic := request.actor.clinic(Can.CONTACT, str(pk))):
-        raise Http404
-    return clinic
-
-
 def _to_outbox(clinic: Clinic) -> HttpResponse:
     return redirect(reverse("outbox", query={"clinic": clinic.code}))
 
@@ -135,7 +129,7 @@ def _to_outbox(clinic: Clinic) -> HttpResponse:
 @require_POST
 @requires(Can.CONTACT)
 def start_download(request: Request, pk: int) -> HttpResponse:
-    clinic = _own_clinic(request, pk)
+    clinic = own_clinic(request, pk, Can.CONTACT)
     if not (downloads.start(request.actor, clinic) or taken.downloaded([clinic]).exists()):
         messages.warning(request, gettext("No text is due now."))
     return _to_outbox(clinic)
@@ -144,7 +138,7 @@ def start_download(request: Request, pk: int) -> HttpResponse:
 @require_POST
 @requires(Can.CONTACT)
 def finish_download(request: Request, pk: int, token: UUID) -> HttpResponse:
-    clinic, action = _own_clinic(request, pk), request.POST.get("action")
+    clinic, action = own_clinic(request, pk, Can.CONTACT), request.POST.get("action")
     texts = taken.downloaded([clinic]).filter(download=token)
     if not texts.exists():
         messages.warning(request, gettext("That file has been dealt with already."))

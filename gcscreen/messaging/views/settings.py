@@ -1,13 +1,12 @@
 from typing import Any
 
 from django.conf import settings
-from django.http import Http404
 from django.urls import reverse
 from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
 
 from gcscreen.clinics.access import Can
-from gcscreen.clinics.requests import Request, requires
+from gcscreen.clinics.requests import Request, own_clinic, requires
 from gcscreen.core.pages import FormPage
 from gcscreen.messaging.domain.wording import template
 from gcscreen.messaging.forms import TextSettingsForm
@@ -24,8 +23,7 @@ class SetUpTexts(FormPage):
     form_class = TextSettingsForm
 
     def get_form_kwargs(self) -> dict[str, Any]:
-        if not (clinic := self.request.actor.clinic(Can.MANAGE, str(self.kwargs["pk"]))):
-            raise Http404
+        clinic = own_clinic(self.request, self.kwargs["pk"], Can.MANAGE)
         self.clinic, self.intro = clinic, clinic.name
         return super().get_form_kwargs() | {"stored": TextSettings.of(clinic)}
 

@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.models import Clinic
-from gcscreen.clinics.requests import Request, requires
+from gcscreen.clinics.requests import Request, own_clinic, requires
 from gcscreen.core.pages import FormPage
 from gcscreen.outreach.domain.digits import digits_of
 from gcscreen.outreach.forms.paper import QuestionsForm
@@ -92,9 +92,7 @@ class ChooseQuestions(FormPage):
 
     @cached_property
     def clinic(self) -> Clinic:
-        if clinic := self.request.actor.clinic(Can.MANAGE, str(self.kwargs["pk"])):
-            return clinic
-        raise Http404
+        return own_clinic(self.request, self.kwargs["pk"], Can.MANAGE)
 
     def get_initial(self) -> dict[str, Any]:
         return {"names": optional_questions(self.clinic)}

@@ -146,7 +146,7 @@ class EditWording(FormPage):
         self.letter = self.kwargs["letter"]
         if self.letter not in WORDS:
             raise Http404
-        self.clinic, self.title = clinic, f"{_('Wording of letters')} · {clinic.name}"
+        self.clinic, self.title = clinic, gettext("Wording of letters") + f" · {clinic.name}"
         return super().get_form_kwargs() | {"clinic": clinic, "letter": self.letter}
 
     def save(self, form: WordingForm) -> str:

@@ -6,6 +6,7 @@ class Action(models.TextChoices):
     VIEW = "view", _("Viewed")
     LIST = "list", _("Saw in a list")
     PRINT = "print", _("Opened a letter")
+    PRINT_RESULT = "print_result", _("Opened a result sheet")
     EXPORT = "export", _("Exported")
     EXPORT_IDENTIFIED = "export_identified", _("Exported with identifiers")
     CREATE = "create", _("Registered")

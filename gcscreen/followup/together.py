@@ -1,13 +1,18 @@
 """Opening the many screenings that somebody has ticked on a list."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
 from django.db.models import Q
+from django.utils.translation import gettext as _
+from more_itertools import map_reduce
 
+from gcscreen.audit.log import audit
+from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Actor, Can
 from gcscreen.clinics.models import recall_months
 from gcscreen.followup.domain import FollowUp
+from gcscreen.screening.domain.entries.base import labelled
 from gcscreen.screening.domain.pathway import priority
 from gcscreen.screening.domain.patient_record import PatientRecord
 from gcscreen.screening.models import Screening
@@ -49,3 +54,13 @@ def _followups(
 
 def _place_in_queue(each: FollowUp) -> tuple:
     return priority(each.screening, each.state, each.step), each.step.since, each.screening.id
+
+
+def by_reason(actor: Actor, left_out: Iterable[tuple[FollowUp, str]]) -> list[str]:
+    """A line for each reason, which names its patients. The audit trail records them as seen."""
+    patients = map_reduce(left_out, lambda each: each[1], lambda each: each[0].patient)
+    audit(actor.user_id, Action.LIST, (each.key for some in patients.values() for each in some))
+    return [
+        labelled(why, _(", ").join(each.known_as for each in some))
+        for why, some in patients.items()
+    ]

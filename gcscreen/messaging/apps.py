@@ -7,8 +7,10 @@ class MessagingConfig(AppConfig):
     def ready(self) -> None:
         from gcscreen.jobs.signals import daily, often
         from gcscreen.messaging.services import sending, taking
+        from gcscreen.register.services.people import people_erased
         from gcscreen.screening.services.identity.erase import patient_erased
 
         often.connect(sending.send_due)
         daily.connect(taking.forget_undone)
         patient_erased.connect(taking.forget_patient)
+        people_erased.connect(taking.forget_invited)

@@ -35,12 +35,13 @@ class State(models.TextChoices):
     # Stored before the gateway is asked, so it stays if the worker is killed.
     SENDING = "sending", _("Not known whether sent")
     UNKNOWN = "unknown", _("Not known whether sent")
+    RESTORED = "restored", _("May have been sent before a backup was restored")
     REFUSED = "refused", _("Refused by the gateway")
     THROTTLED = "throttled", _("Not sent: over the gateway's limit")
     SENT = "sent", _("Text sent")
 
 
-IN_DOUBT = (State.SENDING, State.UNKNOWN)
+IN_DOUBT = (State.SENDING, State.UNKNOWN, State.RESTORED)
 
 
 class Text(models.Model):
@@ -56,7 +57,7 @@ class Text(models.Model):
     )
     screening_id = models.BigIntegerField(null=True)
     invited = models.ForeignKey(
-        RegisterPerson, models.CASCADE, null=True, db_constraint=False, related_name="+"
+        RegisterPerson, models.SET_NULL, null=True, db_constraint=False, related_name="+"
     )
     state = models.CharField(max_length=12, choices=State)
     code = models.CharField(max_length=60, default="")  # The gateway's.

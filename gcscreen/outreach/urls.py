@@ -15,6 +15,7 @@ urlpatterns = [
         name="outreach_held",
     ),
     path("outreach/held/<int:pk>/discard/", held.discard, name="outreach_discard"),
+    path("outreach/held/<int:pk>/symptoms/", held.add_symptoms, name="outreach_symptoms"),
     path("paper-form/", paper.blank_form, name="blank_questionnaire"),
     path("paper-forms/", paper.localities, name="paper_forms"),
     path("paper-forms/print/", paper.named_forms, name="print_paper_forms"),

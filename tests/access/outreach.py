@@ -11,6 +11,7 @@ URLS = {
     "outreach_worker": Rule(PUBLIC),
     "outreach_held": Rule(BEDSIDE, _held, is_owned=True),
     "outreach_discard": Rule(BEDSIDE, _held, is_owned=True, post={}),
+    "outreach_symptoms": Rule(BEDSIDE, _held, is_owned=True, post={}),
     "blank_questionnaire": Rule(SEE_PATIENTS),
     **dict.fromkeys(("paper_forms", "print_paper_forms", "paper_grid"), Rule(BEDSIDE)),
     "whose_paper_form": Rule(BEDSIDE, post={}),

@@ -24,6 +24,7 @@ from gcscreen.screening.services.identity import transfer
 from gcscreen.screening.services.identity.erase import erase
 from gcscreen.screening.services.identity.merge import merge
 from gcscreen.screening.services.identity.move_screening import move_screening
+from gcscreen.screening.services.submit import submit
 from gcscreen.screening.services.undo import undo
 from scoring.problems import Problem
 from tests.appointments.diaries import booked, free, fresh, in_days, referred, when
@@ -52,6 +53,22 @@ def test_an_ending_frees_the_place(unit, entry):
     assert free(unit) == BUT_THE_FIRST
     follow(screening, entry)
     assert (free(unit), fresh(screening).appointment) == (ALL, None)
+
+
+def test_undoing_the_import_of_a_booked_patient_keeps_the_place_for_a_clinician(sign_in, unit):
+    values = P | {"patient_id": "1", "g17": "9"}
+    submit(SYSTEM, [Change(unit.pk, values)], import_id=5)
+    screening = Screening.objects.get()
+    follow(screening, ("decision", ON | {"refer": True}))
+    book_list(SYSTEM, [screening.pk])
+    assert undo(SYSTEM, 5) == {"kept": 1}
+    assert (when(screening), free(unit), fresh(screening).changed) == (
+        (1, "08:00"),
+        BUT_THE_FIRST,
+        True,
+    )
+    day_list = sign_in("nurse").get(reverse("day_list", args=[unit.pk, in_days(unit, 1)]))
+    assert "Changed" in day_list.text
 
 
 def test_an_erasure_frees_it(unit):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from gcscreen.audit.models import AuditEvent
 from gcscreen.followup.models import Stationery
@@ -138,7 +139,7 @@ def test_a_villages_sheets_print_together_and_one_more_click_gives_them(sign_in,
     printed = nurse.post(reverse("result_sheets"), {"chosen": [each.pk for each in village]})
     assert printed.text.count("You do not need a gastroscopy") == 2
     assert printed.text.count("<article") == 3 and "changed: Name 4 (4)" in printed.text
-    assert AuditEvent.objects.filter(action="print").count() == 4
+    assert AuditEvent.objects.filter(action="print_result").count() == 4
     assert listed(nurse, locality="Mill") == list("123")
 
     correct(village[2], g17="9")
@@ -148,6 +149,23 @@ def test_a_villages_sheets_print_together_and_one_more_click_gives_them(sign_in,
         page = nurse.post(reverse("tell_together"), batch | {"how": "sheet"}, follow=True)
         assert "has changed: Name 3 (3)" in page.text
     assert (listed(nurse), Entry.objects.filter(kind="told").count()) == (["3", "town"], 2)
+
+
+def test_a_sheet_that_was_printed_before_the_result_changed_tells_nobody(sign_in, clinic):
+    nurse, changed, same = sign_in("nurse"), decided(clinic, "1"), decided(clinic, "2")
+    village = {"chosen": [changed.pk, same.pk]}
+    nurse.post(reverse("result_sheets"), village)
+    correct(changed, g17="9")
+    follow(changed, ("decision", ON | {"refer": True, "must_be_told": True}))
+
+    # Days later, the nurse opens the list anew to record that the sheets were handed out.
+    batch = village | {"how": "sheet", "shown_at": timezone.now()}
+    page = nurse.post(reverse("tell_together"), batch, follow=True)
+    assert "out of date: Name 1 (1)" in page.text
+    assert "out of date" in errors(send(nurse, "tell", changed, how="sheet"))["__all__"]
+    assert listed(nurse) == ["1"]
+    nurse.get(reverse("result_sheet", args=[changed.pk]))
+    assert save(nurse, "tell", changed, how="sheet").to_tell is None
 
 
 def test_a_batch_that_does_not_say_when_it_was_shown_tells_nobody(sign_in, clinic):

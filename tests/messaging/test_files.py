@@ -12,10 +12,13 @@ from django.urls import reverse
 from gcscreen.audit.models import AuditEvent
 from gcscreen.messaging.models import Text, TextSettings
 from gcscreen.messaging.services import downloads
+from gcscreen.register.services import people as register
 from gcscreen.screening.models import Entry
+from gcscreen.screening.services.identity.erase import erase
 from tests.forms import opened
 from tests.messaging.patients import TODAY, booked, decided, due, phone
 from tests.people import SYSTEM, follow
+from tests.register.lists import enrol
 
 WITHDRAWN = ("consent", {"on": TODAY, "given": False})
 
@@ -157,3 +160,15 @@ def test_a_manager_chooses_the_topics_the_language_and_the_cap(clinic, sign_in):
     assert page.count("您的预约时间") == 2
     assert "over the daily limit of 1" in page
     assert phones(make_file(manager, clinic)("save").content) == [phone(1)]
+
+
+def test_the_page_warns_that_a_saved_file_holds_people_who_were_erased(clinic, sign_in):
+    nurse, erased, _kept = sign_in("nurse"), booked(clinic), booked(clinic, 2)
+    invited = enrol(clinic, name="An", phone=phone(3))
+    press = make_file(nurse, clinic)
+    assert len(phones(press("save").content)) == 3
+    erase(SYSTEM, erased.patient_id)
+    register.erase(SYSTEM, invited)
+    assert "No longer wanted since the file was saved: 2" in nurse.get(reverse("outbox")).text
+    assert Text.objects.exclude(key=None, patient=None, invited=None).count() == 1
+    assert phones(press("save").content) == [phone(2)]

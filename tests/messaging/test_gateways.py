@@ -14,6 +14,7 @@ from gcscreen.messaging.models import Text, TextSettings
 from gcscreen.messaging.queries.taken import troubles
 from gcscreen.messaging.services import downloads, sending
 from gcscreen.messaging.services.sending import send_due
+from gcscreen.messaging.services.taking import doubt_after_restore
 from gcscreen.screening.domain.entries.notices import TextSent
 from scoring.problems import Problem
 from tests.messaging.patients import TODAY, booked, booking, due, phone
@@ -183,6 +184,22 @@ def test_an_outage_does_not_use_up_the_outbox(gateway, clinic, clock, sign_in):
     gateway.will = "accept"
     send_due()
     assert numbers(gateway) == [phone(number) for number in range(1, 7)]
+
+
+@alibaba
+def test_after_a_restore_only_a_person_sends_what_may_have_gone(gateway, clinic, clock, sign_in):
+    TextSettings.objects.create(clinic=clinic, daily_cap=2)
+    for number in range(1, 6):
+        booked(clinic, number)
+    clock("2026-04-15 10:00")
+    assert doubt_after_restore() == 4  # As many as two days allow.
+    send_due()
+    assert numbers(gateway) == [phone(5)]
+    nurse = sign_in("nurse")
+    assert nurse.get(reverse("failed_texts")).text.count("before a backup was restored") == 4
+    nurse.post(reverse("send_texts_again"), {"chosen": Text.objects.earliest("pk").pk})
+    send_due()
+    assert numbers(gateway) == [phone(5), phone(1)]
 
 
 @alibaba

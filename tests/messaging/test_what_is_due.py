@@ -274,3 +274,11 @@ def test_a_phone_as_people_type_it(typed, in_china, elsewhere):
 @given(st.text("0123456789+-=@ ,/()٣１a", max_size=40), st.sampled_from(["Asia/Shanghai", "UTC"]))
 def test_a_portal_gets_one_number_of_digits_or_none(typed, zone):
     assert re.fullmatch("([0-9]{8,15})?", for_portal(mobile_number(typed, zone)))
+
+
+def test_a_person_who_is_removed_and_listed_again_gets_no_second_invitation(clinic):
+    person = enrol(clinic, name="An", phone=phone(1))
+    assert send_all(clinic) == 1
+    person.delete()
+    enrol(clinic, name="An", phone=phone(1))
+    assert due(clinic) == []

@@ -26,6 +26,7 @@ from tests.people import (
     BLOOD,
     LOW,
     SYSTEM,
+    follow,
     force_sign_in,
     make_staff,
     record_of,
@@ -35,6 +36,7 @@ from tests.people import (
 from tests.register.lists import enrol
 
 DAY = 24 * 3600
+BY_PHONE = {"how": "phone"}
 NAMESAKE = {"specimen_id": "T-2", "national_id": "", "sex": "male", "birth_date": "19700615"}
 
 
@@ -186,6 +188,34 @@ def test_a_held_alarm_comes_first_and_only_a_clinician_discards_it(nurse, device
     assert urgent.status == "discarded"
 
 
+@pytest.mark.parametrize("symptoms", ["dysphagia", ["none", "dysphagia"]])
+def test_no_low_result_is_given_while_an_alarm_is_held(nurse, device, clinic, symptoms):
+    today = str(clinic.today())
+    low = screen(clinic, LOW, national_id=resident_id(), screening_date=today)
+    follow(low, ("decision", {"on": today, "refer": False, "must_be_told": True}))
+    assert send(nurse, device.seal(symptoms=symptoms)) == ["held"]
+    assert "Do not tell yet" in nurse.get(reverse("results_to_give")).text
+    assert "A doctor will review" in nurse.get(reverse("result_sheet", args=[low.pk])).text
+    assert not nurse.post(reverse("result_sheets"), {"chosen": low.pk}).context["sheets"]
+    refusal = nurse.post(reverse("tell", args=[low.pk]), opened(nurse, "tell", low.pk) | BY_PHONE)
+    assert "Unmatched results" in errors(refusal)["__all__"]
+
+    nurse.post(reverse("outreach_symptoms", args=[WaitingRow.objects.get().pk]))
+    doctor = colleague("clinician", clinic)
+    (row,) = doctor.get(reverse("worklist", args=["urgent"])).context["rows"]
+    assert (row.id, row.screening.inputs["symptoms"]) == (low.pk, "dysphagia")
+    assert not unmatched_rows().exists()
+
+
+def test_only_a_clinician_saves_a_held_entry_without_its_alarm(nurse, device, clinic):
+    assert send(nurse, device.seal(symptoms="dysphagia", sex="unreadable")) == ["held"]
+    pk = WaitingRow.objects.get().pk
+    form = opened(nurse, "outreach_held", pk) | {"sex": "male", "symptoms": "none"}
+    address = reverse("outreach_held", args=[pk])
+    assert "Only a clinician" in errors(nurse.post(address, form))["symptoms"]
+    assert colleague("clinician", clinic).post(address, form).status_code == 302
+
+
 def test_a_later_round_joins_the_patient_and_keeps_a_newer_phone(nurse, device, clinic):
     old = screen(clinic, national_id=resident_id(), phone="111")
     entry = device.seal(time.time() - DAY, phone="111")
@@ -215,13 +245,13 @@ def test_results_that_came_first_join_the_entry(nurse, device, clinic):
 
 def test_erasure_removes_what_is_held_and_nothing_brings_it_back_unasked(nurse, device):
     entries = device.seal(), device.seal(specimen_id="T-2")
-    unsent = device.seal(specimen_id="T-3")
+    unsent = device.seal(specimen_id="T-3"), device.seal(specimen_id="T-4", sex="unreadable")
     send(nurse, *entries)
     erase(SYSTEM, Screening.objects.get().patient_id)
     assert send(nurse, *entries) == ["repeat", "repeat"]
     assert not WaitingRow.objects.exists()
-    assert send(nurse, unsent) == ["held"]
-    assert "erased" in WaitingRow.objects.get().reason
+    assert send(nurse, *unsent) == ["held", "held"]
+    assert WaitingRow.objects.filter(reason__contains="erased").count() == 2
     assert Screening.objects.count() == 1
 
 

@@ -7,7 +7,6 @@ from typing import Any
 from django.contrib import messages
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from more_itertools import map_reduce
 
 from gcscreen.appointments.offers import Offer
 from gcscreen.audit.log import audit
@@ -15,6 +14,7 @@ from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.requests import Request, own_clinic, requires
 from gcscreen.core.pages import FormPage
+from gcscreen.followup.together import by_reason
 
 _YEARS = range(2000, 2200)
 
@@ -54,8 +54,7 @@ def report(request: Request, offers: Collection[Offer], otherwise: str) -> str:
     if booked:
         done = _("Booked: %(count)d. They wait here until they have been told.")
         messages.success(request, done % {"count": booked})
-    left = shown(request, [each for each in offers if not each.slot])
-    for why, some in map_reduce(left, lambda each: str(each.why_not)).items():
-        names = _(", ").join(each.followup.patient.known_as for each in some)
-        messages.warning(request, _(": ").join((why, names)))
+    left_out = ((each.followup, str(each.why_not)) for each in offers if not each.slot)
+    for line in by_reason(request.actor, left_out):
+        messages.warning(request, line)
     return reverse("results_to_give") if booked else otherwise

@@ -69,7 +69,7 @@ def _message(followup: FollowUp) -> str:
     is_plain &= "earlier_concern" not in followup.screening.inputs
     is_current = step in ("decision", "recall_screening") or followup.step.reason in _LAST_SCREENING
     if recommendation == "no_referral" and is_plain and is_current:
-        return "review" if is_unreviewed else "low"
+        return "review" if is_unreviewed or followup.unmatched_ids else "low"
     if step in ("answers", "blood", "repeat_blood"):
         return "incomplete"
     return "review" if is_unreviewed else "doctor"
@@ -115,7 +115,7 @@ def sheets_for(followups: Iterable[FollowUp]) -> Iterator[str]:
     stationery_of = cache(lambda clinic_id: Stationery.of(Clinic.objects.get(pk=clinic_id)))
     wording = ClinicsWording()
     for followup in followups:
-        patient, screening = followup.patient, followup.screening
+        patient, screening, message = followup.patient, followup.screening, _message(followup)
         context = {
             "patient": patient,
             "screening": screening,
@@ -123,7 +123,8 @@ def sheets_for(followups: Iterable[FollowUp]) -> Iterator[str]:
             "clinic": patient.clinic,
             "stationery": stationery_of(followup.unit_id),
             "alarm_symptoms": [code for code in SYMPTOMS if code in ALARM_SYMPTOMS],
-            "message": _MESSAGES[_message(followup)],
+            "message": _MESSAGES[message],
+            "gives_no_date": message in ("urgent", "review"),
             "knows_of_h_pylori": is_known(play(patient)),
             "days_to_pause": _days_to_pause(followup),
             "is_demo": settings.DEMO,

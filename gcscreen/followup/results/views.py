@@ -17,14 +17,12 @@ from gcscreen.clinics.access import Actor, Can
 from gcscreen.clinics.models import Clinic
 from gcscreen.clinics.requests import Request, own_clinic, requires
 from gcscreen.core.pages import FormPage
-from gcscreen.followup import services
 from gcscreen.followup.domain import FollowUp
 from gcscreen.followup.models import Stationery
-from gcscreen.followup.results import queries
+from gcscreen.followup.results import queries, services
 from gcscreen.followup.results.forms import StationeryForm, ToldForm
-from gcscreen.followup.results.services import tell_each
 from gcscreen.followup.results.sheets import headline, sheets_for
-from gcscreen.followup.together import open_each
+from gcscreen.followup.together import by_reason, open_each
 from gcscreen.followup.views.entries import EntryPage
 from gcscreen.followup.views.lists import LOG_CALL
 from gcscreen.lists.actions import FromList, chosen, list_url, shown_at
@@ -46,8 +44,11 @@ def _news(row: Row) -> str | None:
     return news_for(row.patient, row.played, row.state, row.step)
 
 
-def _to_tell(row: Row) -> Cell:
+def _to_tell(row: Row, has_unmatched_row: bool) -> Cell:
     state, news = row.state, _news(row)
+    if news and has_unmatched_row and queries.is_good_news(state):
+        why = _("A row under Unmatched results may change this result.")
+        return Cell(_("Do not tell yet"), tag="medium", notes=[why])
     booked = state.booking.when if state.booking and state.is_booked else ""
     if booked and row.unit:
         booked += f" · {row.unit.name}"
@@ -67,13 +68,8 @@ class ResultsToGive(ScreeningList):
     purpose = _("Each stays here until someone records that the patient was told.")
     when_empty = _("Everyone has been told")
     needs = Can.CONTACT
-    columns = (
-        show.PATIENT,
-        Column(_("To tell"), _to_tell, ["to_tell"]),
-        show.PHONE_AND_CALLS,
-        show.RECOMMENDATION,
-        show.SCREENED,
-    )
+    columns = (show.PATIENT, show.PHONE_AND_CALLS, show.RECOMMENDATION, show.SCREENED)
+    _unmatched: set[int]
     # A clinician's referral of a low score comes before every result that needs no gastroscopy.
     order: Any = (
         Case(When(priority=0, then=0), When(referred_on__isnull=False, then=1), default=2),
@@ -95,6 +91,19 @@ class ResultsToGive(ScreeningList):
 
     def queryset(self) -> QuerySet[Screening]:
         return (queries.recently_decided if self.shows_all else queries.to_give)(self.clinics)
+
+    def load(self, ids: list[int]) -> list[Row]:
+        rows = super().load(ids)
+        self._unmatched = queries.with_unmatched_rows([row.patient_id for row in rows])
+        return rows
+
+    def get_columns(self) -> list[Column]:
+        def to_tell(row: Row) -> Cell:
+            return _to_tell(row, row.patient_id in self._unmatched)
+
+        news = Column(_("To tell"), to_tell, ["to_tell"])
+        who, place, *others = super().get_columns()
+        return [who, place, news, *others]
 
     def get_tabs(self) -> Sequence[Tab]:
         kept = self.request.GET.copy()
@@ -134,15 +143,12 @@ def tell_together(request: Request) -> HttpResponse:
     if (how := request.POST.get("how", "")) not in Telling.values:
         context = {"ids": ids, "shown_at": shown_at(request), "back_url": back_url}
         return render(request, "results/how.html", context | {"ways": Telling.choices})
-    told, changed = tell_each(request.actor, ids, how, shown_at(request))
+    told, refused = services.tell_each(request.actor, ids, how, shown_at(request))
     if told:
         messages.success(request, gettext("Recorded as told: %(count)d.") % {"count": told})
-    if changed:
-        audit(request.actor.user_id, Action.LIST, (each.patient.key for each in changed))
-        names = gettext(", ").join(each.patient.known_as for each in changed)
-        why = gettext("Not recorded as told, because the record has changed")
-        messages.warning(request, labelled(why, names))
-    elif not told:
+    for line in by_reason(request.actor, refused):
+        messages.warning(request, line)
+    if not (told or refused):
         messages.success(request, gettext("They had been told already."))
     return redirect(back_url)
 
@@ -150,7 +156,7 @@ def tell_together(request: Request) -> HttpResponse:
 @requires(Can.VIEW)
 def result_sheet(request: Request, pk: int) -> HttpResponse:
     now = timezone.now()
-    followup = FollowUp(*open_screening(request.actor, pk, audited_as=Action.PRINT))
+    followup = FollowUp(*open_screening(request.actor, pk, audited_as=Action.PRINT_RESULT))
     context = {"shown_at": now, "back_url": reverse("screening", args=[pk])}
     if not followup.may_contact:
         return _sheets(request, [], context | {"withheld": True})
@@ -168,7 +174,7 @@ def result_sheets(request: Request) -> HttpResponse:
         messages.warning(request, gettext("Nobody was ticked."))
         return redirect(back_url)
     followups = [found[id] for id in chosen(request) if id in found]
-    audit(request.actor.user_id, Action.PRINT, (each.patient.key for each in followups))
+    audit(request.actor.user_id, Action.PRINT_RESULT, (each.patient.key for each in followups))
     left_out = [each.patient.known_as for each in followups if not _has_a_result(each)]
     context = {"shown_at": now, "back_url": back_url, "left_out": left_out}
     return _sheets(request, list(filter(_has_a_result, followups)), context)
@@ -176,6 +182,8 @@ def result_sheets(request: Request) -> HttpResponse:
 
 def _has_a_result(followup: FollowUp) -> bool:
     state = followup.state
+    if queries.is_good_news(state) and followup.unmatched_ids:
+        return False
     is_open_to_doubt = followup.step.name in queries.UNDECIDED or state.is_changed
     is_given = not (is_open_to_doubt or state.closure) and followup.may_contact
     return bool(followup.to_tell) or is_given

@@ -18,7 +18,7 @@ from gcscreen.followup.models import Stationery
 from gcscreen.messaging.domain.occasions import FRESH, RESULT_NEWS, Occasion, occasions
 from gcscreen.messaging.domain.phones import mobile_number
 from gcscreen.messaging.domain.wording import TIMED, Message
-from gcscreen.messaging.models import Text, TextSettings
+from gcscreen.messaging.models import State, Text, TextSettings
 from gcscreen.patients.models import RegisterPerson
 from gcscreen.register.queries import due_invitation
 from gcscreen.screening.domain.contact import wrong_phones
@@ -62,8 +62,8 @@ class Outbox:
 
     @cached_property
     def left_today(self) -> int:
-        taken = Text.objects.filter(clinic=self.clinic, on=self.today).count()
-        return max(0, self.settings.daily_cap - taken)
+        taken = Text.objects.filter(clinic=self.clinic, on=self.today)
+        return max(0, self.settings.daily_cap - taken.exclude(state=State.RESTORED).count())
 
     def due(self, only: Topic | None = None) -> Iterator[Due]:
         """Wanted and not yet taken, with the most pressing first. It reads only as far as asked."""

@@ -33,7 +33,8 @@ def is_daytime(now: datetime) -> bool:
 
 def resting_until() -> datetime | None:
     """A person ends the rest sooner by dealing with the failures."""
-    latest = Text.objects.filter(download=None).order_by("-pk")[:FAILURES_BEFORE_REST]
+    asked = Text.objects.filter(download=None).exclude(state=State.RESTORED)
+    latest = asked.order_by("-pk")[:FAILURES_BEFORE_REST]
     failed = [at for at, is_open in latest.values_list("at", "is_open") if is_open]
     is_resting = len(failed) == FAILURES_BEFORE_REST and failed[0] + REST > timezone.now()
     return failed[0] + REST if is_resting else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from datetime import timedelta
+from itertools import islice
 from operator import itemgetter
 from typing import Any
 
@@ -10,6 +11,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from more_itertools import chunked, map_reduce
 
+from gcscreen.audit.models import AuditEvent
 from gcscreen.clinics.access import Actor
 from gcscreen.clinics.models import Clinic
 from gcscreen.messaging.models import State, Text, TextSettings
@@ -81,6 +83,23 @@ def _note(patient: PatientRecord, texts: Collection[Text]) -> None:
         screening.entries.add(TextSent(on=max(text.on, screening.date), about=Topic(text.topic)))
 
 
+@transaction.atomic
+def doubt_after_restore() -> int:
+    """A backup knows nothing of the texts that went after it, so a person must send those again.
+
+    They are the first that are due, up to the daily cap for each day since. Returns how many.
+    """
+    now, count = timezone.now(), 0
+    backed_up = AuditEvent.objects.order_by("pk").values_list("at", flat=True).last() or now
+    for clinic in Clinic.objects.filter(sends_texts=True):
+        outbox = Outbox(clinic)
+        days = max(0, (outbox.today - clinic.date_at(backed_up)).days) + 1
+        columns = {"clinic": clinic, "at": now, "on": outbox.today, "state": State.RESTORED}
+        due = list(islice(outbox.due(), days * outbox.settings.daily_cap))
+        count += len(Text.objects.bulk_create((_row(each, columns) for each in due), AT_A_TIME))
+    return count
+
+
 def send_again(texts: QuerySet[Text]) -> int:
     """They are due again, if they are still wanted."""
     return texts.update(key=None, is_open=False)
@@ -91,7 +110,18 @@ def leave(texts: QuerySet[Text]) -> int:
 
 
 def forget_patient(patient: PatientRecord, **kwargs: Any) -> None:
-    Text.objects.filter(patient=patient.id).delete()
+    _forget(Text.objects.filter(patient=patient.id))
+
+
+def forget_invited(person_ids: Collection[int], **kwargs: Any) -> None:
+    _forget(Text.objects.filter(invited__in=person_ids))
+
+
+def _forget(texts: QuerySet[Text]) -> None:
+    """One that is in a saved file stays with no name, so that the page warns of that file."""
+    nobody = dict.fromkeys(("key", "patient", "screening_id", "invited"))
+    texts.filter(state=State.DOWNLOADED).update(**nobody)
+    texts.delete()
 
 
 def forget_undone(**kwargs: Any) -> None:

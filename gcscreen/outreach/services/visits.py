@@ -30,6 +30,10 @@ def patient_of(change: Change) -> PatientRecord | None:
     return PatientIndex(load(concerned([change]), lock=True)).find(change)
 
 
+def is_erased(change: Change) -> bool:
+    return erased_keys.finder([change])(change)
+
+
 @transaction.atomic
 def store(
     actor: Actor, clinic: Clinic, change: Change, when: datetime, listed: Collection[str]
@@ -44,7 +48,7 @@ def store(
         older = _changed_since(patient, when) | (patient.details.keys() & set(listed))
         older -= {*IDENTITY, "patient_id"}
         values = {name: value for name, value in values.items() if name not in older}
-    elif erased_keys.finder([change])(change):
+    elif is_erased(change):
         raise Problem(Hold.ERASED.label)
     elif likely_duplicates(values, [clinic.pk]):
         raise Problem(_("This person may be registered already."))

@@ -18,9 +18,7 @@ from gcscreen.core.translating import in_active_language
 from gcscreen.outreach.services import held
 from gcscreen.screening.domain.entries.base import labelled
 from gcscreen.screening.forms.intake import IntakeForm
-from gcscreen.screening.models import Screening, WaitingRow
-from gcscreen.screening.services import unmatched
-from gcscreen.screening.services.changes import Change
+from gcscreen.screening.models import WaitingRow
 from gcscreen.screening.services.waiting import statement_of
 from gcscreen.screening.views.intake import Intake
 from scoring.fields import FIELDS
@@ -36,17 +34,13 @@ class Settle(Intake):
     def row(self) -> WaitingRow:
         return get_object_or_404(held.waiting_for(self.request.actor), pk=self.kwargs["pk"])
 
-    @cached_property
-    def change(self) -> Change:
-        return statement_of(self.row).change
-
     @property
     def clinic(self) -> Clinic:
         return self.row.clinic
 
     @property
     def note(self) -> str:  # type: ignore[override]
-        return in_active_language(self.change.note)
+        return in_active_language(statement_of(self.row).change.note)
 
     @property
     def reason(self) -> str:
@@ -55,18 +49,30 @@ class Settle(Intake):
 
     def get_initial(self) -> dict[str, Any]:
         """Never today's date: where the day of the visit is in doubt, a person must give it."""
-        return (self.change.seen or {}) | self.change.values
+        return held.typed_in(self.row)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        named = Screening.objects.filter(patient=self.row.patient_id or 0, clinic=self.clinic)
-        latest = named.order_by("date").last()
-        if latest:
+        if latest := held.latest_screening(self.row):
             audit(self.request.actor.user_id, Action.LIST, [(latest.clinic_id, latest.patient_id)])
         return super().get_context_data(latest=latest, **kwargs)
 
     def save(self, form: IntakeForm) -> str:
-        unmatched.mark_entered(self.request.actor, self.row)
+        held.mark_entered(self.request.actor, self.row, form.values)
         return super().save(form)
+
+
+@require_POST
+@requires(Can.REGISTER)
+def add_symptoms(request: Request, pk: int) -> HttpResponse:
+    row = get_object_or_404(held.waiting_for(request.actor), pk=pk)
+    if not (row.is_urgent and (latest := held.latest_screening(row))):
+        return redirect("outreach_held", pk)
+    try:
+        held.add_symptoms(request.actor, row, latest)
+    except Problem as problem:
+        messages.error(request, str(problem))
+        return redirect("outreach_held", pk)
+    return redirect("screening", latest.pk)
 
 
 @require_POST

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from django.db import transaction
+from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
 from gcscreen.audit.log import audit
@@ -19,6 +20,9 @@ from gcscreen.screening.services.identity.forget_copies import Copies
 from gcscreen.screening.services.matching.patient_index import resident_id_in
 from scoring.fields import Values
 from scoring.problems import Problem
+
+# Sent with `person_ids` just before those people are deleted.
+people_erased = Signal()
 
 
 def lock(person_ids: Collection[int]) -> set[int]:
@@ -89,6 +93,7 @@ def _erase(person_ids: set[int]) -> list[tuple[int, int]]:
     for id, clinic_id, details in people:
         listed = (Details.of(each.values, each.on) for each in said[id])
         erased.remember(clinic_id, [details, *listed])
+    people_erased.send(RegisterPerson, person_ids=person_ids)
     RegisterPerson.objects.filter(pk__in=person_ids).delete()
     _forget_uploads([each.details.name for each in people])
     return [(each.clinic_id, each.id) for each in people]

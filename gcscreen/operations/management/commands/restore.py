@@ -5,6 +5,7 @@ from django.core.management import CommandParser
 
 from gcscreen.accounts.services import second_factor
 from gcscreen.core.commands import SiteCommand
+from gcscreen.messaging.services.taking import doubt_after_restore
 from gcscreen.operations.services.backups import restore
 from gcscreen.patients.models import Patient
 
@@ -18,6 +19,11 @@ class Command(SiteCommand):
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         restore(file)
         self.stderr.write(f"Restored. Patients: {Patient.objects.count():,}", self.style.SUCCESS)
+        if in_doubt := doubt_after_restore():
+            self.stderr.write(
+                f"Text messages that may have been sent after this backup: {in_doubt:,}. They wait"
+                " for a person under Text messages, Failed or in doubt."
+            )
         if unreadable := second_factor.count_unreadable():
             self.stderr.write(
                 f"Authenticator apps that need the old site's secret key: {unreadable}. Give this"

@@ -42,7 +42,7 @@ FEATURES = {
         "paper_questions",
     ),
     "follows_h_pylori": Feature(
-        _("Follows up H. pylori"),
+        _("H. pylori follow-up"),
         _(
             "Adds lists to confirm, treat and test for cure. They include patients who were "
             "positive before."

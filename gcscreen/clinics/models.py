@@ -138,6 +138,17 @@ def people() -> models.QuerySet[Staff]:
     return Staff.objects.exclude(username__startswith=KEY_PREFIX)
 
 
+class SettingChange(models.Model):
+    """Who changed a clinic's rule, a feature or another of its settings."""
+
+    clinic = models.ForeignKey(Clinic, models.CASCADE, related_name="setting_changes")
+    by = models.ForeignKey(Staff, models.PROTECT, null=True, related_name="+")
+    at = models.DateTimeField(auto_now_add=True)
+    setting = models.CharField(max_length=40)  # A field of `Clinic`.
+    before = models.JSONField(null=True)
+    after = models.JSONField(null=True)
+
+
 # Where a role is held: a clinic's ID, a region, or None for every clinic.
 Place = int | Region | None
 EVERYWHERE = models.Q(clinic=None, region=None)

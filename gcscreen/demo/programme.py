@@ -15,6 +15,7 @@ from gcscreen.demo.h_pylori import h_pylori_story
 from gcscreen.demo.outreach import add_outreach_day
 from gcscreen.demo.people import draw
 from gcscreen.demo.register import VILLAGES, add_register
+from gcscreen.demo.returns import submit_return
 from gcscreen.demo.stories import Story
 from gcscreen.demo.targets import set_targets
 from gcscreen.demo.tubes import move_tubes
@@ -58,6 +59,7 @@ def populate(
             for clinic in _workplaces(role, made):
                 Membership.objects.create(staff=staff, clinic=clinic, role=role)
         add_outreach_day(made[0])
+        submit_return(made)
     texts.fill_outbox(made[0])
 
 
@@ -75,13 +77,22 @@ def _clinic(number: int) -> dict[str, object]:
     name = f"{PLACES[place]} {lap + 1}" if lap else PLACES[place]
     return {
         "name": f"{name} (synthetic)",
-        "region": Region.objects.get_or_create(name=REGIONS[number % len(REGIONS)])[0],
+        "region": _region(number),
         "rule": OTHER_RULES.get(PLACES[place], DEFAULT_RULE.code),
         "follows_h_pylori": number == 0,
         "sends_texts": number % 2 == 0,
         "phone": f"000-555{number:04d}",
         "has_endoscopy": PLACES[place] != WITHOUT_UNIT,
     }
+
+
+def _region(number: int) -> Region:
+    """Two in three of a region's clinics are in a county inside it."""
+    lap, place = divmod(number, len(REGIONS))
+    region = Region.objects.get_or_create(name=REGIONS[place])[0]
+    if lap % 3:
+        return Region.objects.get_or_create(name=f"{region} County", parent=region)[0]
+    return region
 
 
 def _changes(random: Random, clinics: list[Clinic], screenings: int) -> Iterator[Change]:

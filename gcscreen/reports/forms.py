@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from gcscreen.clinics.models import Clinic
 from gcscreen.clinics.regions import Regions
-from gcscreen.reports.domain.periods import Dates, whole_months
+from gcscreen.reports.domain.periods import Dates, last_quarter, whole_months
 from gcscreen.reports.queries.workload import Workload
 from gcscreen.screening.counts.dimension_labels import words_for
 from gcscreen.screening.counts.tally import month_of
@@ -25,7 +25,7 @@ def presets(today: date) -> dict[Any, Dates]:
     month = month_of(today)
     return {
         _("This month"): whole_months(month, 1),
-        _("Last quarter"): whole_months(month - month % 3 - 3, 3),
+        _("Last quarter"): last_quarter(today),
         _("This year"): whole_months(month - month % 12, 12),
         _("Last year"): whole_months(month - month % 12 - 12, 12),
     }

@@ -3,8 +3,10 @@ from decimal import Decimal
 import pytest
 from django.urls import reverse
 
+from gcscreen.clinics.access import Actor, Can
 from gcscreen.clinics.models import Clinic
 from tests.accounts.signing import client_of
+from tests.reports.reading import parsed, words
 
 LAKESIDE = {"name": "Lakeside", "code": "C-1", "time_zone": "Asia/Urumqi", "region": "West"}
 
@@ -51,7 +53,30 @@ def test_a_bad_setting_is_refused(sign_in, field, value):
 def test_clinic_work_leads_to_adding_a_clinic_while_there_is_none(url, sign_in):
     client = sign_in("administrator")
     Clinic.objects.all().delete()
-    assert client.get(url, follow=True).request["PATH_INFO"] == reverse("getting_started")
+    assert client.get(url, follow=True).request["PATH_INFO"] == reverse("new_clinic")
+
+
+def test_one_doctor_goes_from_the_first_clinic_to_the_first_patient(sign_in):
+    client = sign_in("administrator")
+    Clinic.objects.all().delete()
+    sent = {"name": "Lakeside", "code": "C1", "time_zone": "Asia/Shanghai"}
+    assert client.post(client.post(reverse("new_clinic"), sent).url).url == reverse("intake")
+    clinic = Clinic.objects.get(has_endoscopy=True)
+    assert Actor.of(client.staff.pk).can(Can.DECIDE, clinic.pk)
+
+
+def test_the_audit_trail_says_who_changed_the_rule_a_feature_or_a_setting(sign_in, clinic):
+    client = sign_in("administrator")
+    for _twice in range(2):
+        client.post(reverse("choose_rule", args=[clinic.pk], query={"rule": "li"}))
+        client.post(reverse("clinic_features", args=[clinic.pk]), {"on": "keeps_diary"})
+    sent = {"name": clinic.name, "time_zone": clinic.time_zone, "has_endoscopy": "on"}
+    client.post(reverse("edit_clinic", args=[clinic.pk]), sent | {"region": "West"})
+    lines = parsed(client, reverse("clinic_audit")).xpath("//main//details//li")
+    assert [words(line).split(" · ")[0] for line in lines] == [
+        f"{change} {client.staff}"
+        for change in ("Region: East → West", "Diary: No → Yes", "Rule: Cai 2019 → Li's scale")
+    ]
 
 
 def test_a_time_zone_is_copied_from_the_working_clinic_and_never_guessed(sign_in, clinic):

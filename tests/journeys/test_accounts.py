@@ -67,7 +67,6 @@ def test_from_the_first_link_to_a_nurse_at_work(page):
     expect(page.locator(".recovery-codes li")).to_have_count(10)
     press(page, "I have saved them")
 
-    page.get_by_role("link", name="Add a clinic").click()
     page.fill("[name=name]", "Riverside")
     page.fill("[name=code]", "R1")
     page.select_option("[name=time_zone]", "Asia/Shanghai")

@@ -6,6 +6,7 @@ import re
 from html import unescape
 
 import lxml.html
+import openpyxl
 from django.urls import reverse
 
 from gcscreen.reports.presenters.dashboards import PAGES
@@ -69,6 +70,15 @@ def attention(page):
 def table(client, name, panel, **query):
     response = client.get(reverse("dashboard_download", args=[name, panel]), query)
     return list(csv.DictReader(io.StringIO(response.content.decode("utf-8-sig"))))
+
+
+def sheets(content):
+    """A return's two tables: rows by their first cell, and each row's cells by their heading."""
+    tables = {}
+    for sheet in openpyxl.load_workbook(io.BytesIO(content)).worksheets[:2]:
+        _title, headings, *rows = sheet.values
+        tables[sheet.title] = {row[0]: dict(zip(headings, row, strict=True)) for row in rows}
+    return tables
 
 
 def keyed(rows):

@@ -1,11 +1,13 @@
 """The pages' figures, counted again with pandas from an export and the manual's definitions."""
 
+import json
+
 import pandas as pd
 import pytest
 from django.core.management import call_command
 
 from gcscreen.clinics.models import Clinic, Region, Target
-from tests.reports.reading import attention, cells, parsed, signed_in, tiles, words
+from tests.reports.reading import attention, cells, parsed, sheets, signed_in, tiles, words
 
 pytestmark = pytest.mark.django_db
 DAY = pd.Timedelta(days=1)
@@ -176,6 +178,98 @@ def test_detection_and_h_pylori(client, export, today):
     labels = {"confirm": "Infection to confirm", "cured": "Cured", "stopped": "Stopped"}
     for step, label in labels.items():
         assert words(steps[label]["Patients"]) == str(counted[step])
+
+
+def entries(rows, *kinds):
+    """A row for each entry of these kinds in the exported histories, with its screening's."""
+    found = [
+        {"at": at, "kind": each["kind"], **each["data"]}
+        for at, history in rows.history.items()
+        for each in json.loads(history or "[]")
+        if each["kind"] in kinds
+    ]
+    return pd.DataFrame(found).join(rows[["name", "finding", "cancer_stage"]], on="at")
+
+
+def test_uptake_and_missed_appointments_by_contact_clinic_and_locality(client, export):
+    rows = export[export.Referred].assign(contact="No call, letter or text", missed=None)
+    told = entries(rows, "referral", "call", "letter_sent", "text_sent", "gastroscopy")
+    for at, own in told.groupby("at"):
+        is_end = (own.status == "missed") | (own.kind == "gastroscopy")
+        before = own[~is_end.cummax()]
+        ways = sorted(
+            {*before.kind[before.outcome != "no_answer"].str.removesuffix("_sent")} - {"referral"}
+        )
+        if ways:
+            named = ", ".join(ways[:-1]) + f" and {ways[-1]}" if ways[1:] else f"{ways[0]} only"
+            rows.loc[at, "contact"] = named.capitalize()
+        if is_end.any() and (before.status == "booked").any():
+            rows.loc[at, "missed"] = own[is_end].status.iloc[0] == "missed"
+
+    def assert_table(panel, groups, **place):
+        shown = cells(parsed(client, "/dashboard/works/", **place).get_element_by_id(panel))
+        assert {name for name in shown if words(shown[name]["Referred"]) != "0"} == set(groups)
+        for name, own in groups.items():
+            fractions = [words(cell.find_class("parts")[0]) for cell in [*shown[name].values()][1:]]
+            assert fractions == [
+                f"{own.Scoped.sum()} / {len(own)}",
+                f"{own.missed.dropna().astype(int).sum()} / {own.missed.count()}",
+            ], name
+
+    signed_in(client)
+    own = rows[rows.clinic == "D001"]
+    assert rows.missed.sum() > 5 and rows.contact.nunique() == 8
+    assert_table("works-contact", dict(list(rows.groupby("contact"))))
+    assert_table("works-places", dict(list(rows.groupby("name"))) | {"Total": rows})
+    assert_table(
+        "works-places", dict(list(own.groupby("locality"))) | {"Total": own}, clinic="D001"
+    )
+
+
+def test_the_return(client, export, today):
+    first, last = today - 640 * DAY, today - 40 * DAY
+    book = sheets(
+        signed_in(client).get("/dashboard/returns/return.xlsx", dates(first, last)).content
+    )
+    every, treated = entries(export, "gastroscopy"), entries(export, "treatment")
+
+    def expected(names, first):
+        def within(rows):
+            return rows[rows.name.isin(names) & pd.to_datetime(rows.on).between(first, last)]
+
+        done, firsts = within(every), within(every.drop_duplicates("at"))
+        cases = firsts[firsts.finding.isin(["gastric_cancer", "high_grade_neoplasia"])]
+        cancers = (cases.finding == "gastric_cancer").sum()
+        early, biopsied = (cases.cancer_stage == "early").sum(), done.biopsies.map(bool).sum()
+        since = cases["at"].isin(treated["at"]).sum()
+        counts = {
+            "Screenings": (export.name.isin(names) & export.day.between(first, last)).sum(),
+            "Gastroscopies done": len(done),
+            "People scoped": done["at"].nunique(),
+            "With an endoscopy report": len(done),
+            "With a biopsy": biopsied,
+            "High grade confirmed": len(cases) - cancers,
+            "Cancers confirmed": cancers,
+            "Early cancers confirmed": early,
+            "Treated since": since,
+            "Treatments started": within(treated).finding.str.contains("cancer|high").sum(),
+        }
+        rates = {
+            "Detection rate, by date done": (len(cases), done["at"].nunique()),
+            "Early diagnosis rate, by date done": (len(cases) - cancers + early, len(cases)),
+            "Biopsy rate": (biopsied, len(done)),
+            "Treatment rate": (since, len(cases)),
+        }
+        return counts | {name: n / of if of else None for name, (n, of) in rates.items()}
+
+    clinics = list(export.name.unique())
+    for name, names in {**{each: [each] for each in clinics}, "Total": clinics}.items():
+        year = expected(names, last.replace(month=1, day=1))
+        targets = Target.objects.filter(clinic__name__in=names, year=last.year)
+        year["Task completion: screening"] = year["Screenings"] / sum(t.screenings for t in targets)
+        for title, counted in {"Period": expected(names, first), "Year to date": year}.items():
+            assert {key: book[title][name][key] for key in counted} == pytest.approx(counted)
+    assert book["Period"]["Total"]["Cancers confirmed"] > 2
 
 
 def test_the_planner_starts_from_the_sites_pace(client, export, today):

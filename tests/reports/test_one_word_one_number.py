@@ -1,9 +1,11 @@
 """A label has one definition, and one number, on every page and in both languages."""
 
+import io
 from collections import defaultdict
 from datetime import date, timedelta
 from urllib.parse import parse_qs, urlsplit
 
+import openpyxl
 import pytest
 from django.conf import settings
 from django.urls import reverse
@@ -24,11 +26,10 @@ DATES = {"from": date.today() - timedelta(600), "to": date.today() - timedelta(5
 
 
 @pytest.fixture(params=["en", "zh-hans"])
-def pages(request, small_programme, client):
+def language(request, small_programme, client):
     signed_in(client).cookies[settings.LANGUAGE_COOKIE_NAME] = request.param
-    found = {name: parsed(client, reverse(name), **DATES) for name in NAMES}
     with translation.override(request.param):
-        yield found
+        yield
 
 
 def definitions(page, labels):
@@ -56,7 +57,8 @@ def totals(page, labels):
                 yield name, shown[str(figures.SCREENINGS)]
 
 
-def test_each_label_has_one_definition_and_one_number(pages):
+def test_each_label_has_one_definition_and_one_number(client, language):
+    pages = {name: parsed(client, reverse(name), **DATES) for name in NAMES}
     table = {str(each): each for each in figures.table()}
     assert len(table) == len(figures.table())
     numbers, seen_on = defaultdict(set), defaultdict(set)
@@ -74,6 +76,14 @@ def test_each_label_has_one_definition_and_one_number(pages):
     assert {label: each for label, each in numbers.items() if len(each - {"–"}) > 1} == {}
     for each in (figures.SCREENINGS, figures.SCOPED, figures.CANCERS, figures.UPTAKE_SO_FAR):
         assert len(seen_on[str(each)]) >= 3
+
+
+def test_the_workbook_defines_each_heading_as_the_pages_do(client, language):
+    book = openpyxl.load_workbook(io.BytesIO(client.get(reverse("return_workbook"), DATES).content))
+    table = {str(each): str(each.definition) for each in figures.table()}
+    *tables, glossary = (list(sheet.values) for sheet in book)
+    headings = {heading for rows in tables for heading in rows[1][3:]}
+    assert {row for row in glossary[1:] if row[0]} == {(each, table[each]) for each in headings}
 
 
 def assert_is_of(indicator, cell):

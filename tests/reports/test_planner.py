@@ -1,12 +1,14 @@
 """The capacity planner. Expected values follow from the paper's Table 4."""
 
-from datetime import timedelta
+from datetime import time, timedelta
 
 import pytest
 
+from gcscreen.appointments.models import Closure, Session
+from gcscreen.clinics.models import Clinic
 from tests.appointments.diaries import open_diary
 from tests.people import P, screen
-from tests.reports.reading import parsed, tiles, words
+from tests.reports.reading import page_text, parsed, table, tiles, words
 
 pytestmark = pytest.mark.django_db
 URL = "/dashboard/capacity/"
@@ -59,6 +61,22 @@ def test_it_starts_from_the_sites_own_work_and_its_diary(sign_in, clinic):
     assert field(page, "slots") == "1"
     open_diary(clinic)
     assert field(parsed(client, URL), "slots") == "21"
+
+
+def test_the_wait_is_for_the_next_place_that_is_not_kept_or_closed(sign_in, clinic):
+    screen(clinic)
+    client = sign_in("clinician")
+    assert "Days to wait" not in page_text(client, "works")
+    Clinic.objects.update(keeps_diary=True)
+    hours = {"unit": clinic, "start": time(8), "end": time(9), "minutes": 30}
+    kept, closed = (clinic.today() + timedelta(days) for days in (1, 3))
+    Session.objects.create(weekday=kept.weekday(), urgent_places=2, **hours)
+    Session.objects.create(weekday=closed.weekday(), **hours)
+    Closure.objects.create(unit=clinic, first=closed, last=closed)
+    (wait,) = table(client, "works", "waits")
+    assert (wait["Places a week"], wait["Days to wait"]) == ("4", "10")
+    Closure.objects.update(last=closed + timedelta(365))
+    assert table(client, "works", "waits")[0]["Next free place"] == "None in 26 weeks"
 
 
 def test_only_filters_that_do_something_are_shown(sign_in):

@@ -1,31 +1,19 @@
 """Activity by its own dates, and the return."""
 
 import io
-import json
-from datetime import date
 
 import openpyxl
-import pandas as pd
 import pytest
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
 from gcscreen.clinics.models import Clinic, Region, Target
-from gcscreen.demo.programme import populate
 from gcscreen.reports.models import SubmittedReturn
 from tests.people import follow, screen
+from tests.reports.reading import parsed, sheets, words
 
 SPRING = {"from": "2026-04-01", "to": "2026-06-30"}
 SEEN = {"seen": ["normal_or_non_atrophic"], "biopsies": []}
-
-
-def sheets(content):
-    """Each table's rows by their first cell, and each row's cells by their heading."""
-    tables = {}
-    for sheet in openpyxl.load_workbook(io.BytesIO(content)).worksheets[:2]:
-        _title, headings, *rows = sheet.values
-        tables[sheet.title] = {row[0]: dict(zip(headings, row, strict=True)) for row in rows}
-    return tables
 
 
 def written(tmp_path, first, last):
@@ -88,33 +76,21 @@ def test_the_report_has_the_same_activity_and_follows_filters(county, sign_in):
     assert not any(women.values())
 
 
-def test_the_counts_equal_those_of_an_export(db, tmp_path):
-    populate(500, clinics=3)
-    call_command("export_file", tmp_path / "all.csv", "--identified")
-    rows = pd.read_csv(tmp_path / "all.csv", dtype=str).fillna("")
-    today = date.today()
-    first, last = f"{today.year - 2}-11-17", f"{today.year - 1}-10-09"
-    period = written(tmp_path, first, last)["Period"]
-    for clinic in Clinic.objects.all():
-        own, days = rows[rows.clinic == clinic.code], {}
-        for row in own.itertuples():
-            days[row.patient_id] = {
-                each["data"]["on"]
-                for each in json.loads(row.history or "[]")
-                if each["kind"] in ("gastroscopy", "finding")
-                and first <= each["data"]["on"] <= last
-            }
-        scoped = own[own.patient_id.map(days).map(bool)]
-        expected = {
-            "Screenings": own.screening_date.between(first, last).sum(),
-            "Gastroscopies done": sum(map(len, days.values())),
-            "People scoped": len(scoped),
-            "Cancers confirmed": (scoped.finding == "gastric_cancer").sum(),
-            "Early cancers confirmed": (scoped.cancer_stage == "early").sum(),
-            "High grade confirmed": (scoped.finding == "high_grade_neoplasia").sum(),
-        }
-        assert expected["People scoped"] > 5
-        assert {name: period[clinic.name][name] for name in expected} == expected
+def test_a_change_of_rule_in_the_quarter_is_said_and_its_tiers_stay_apart(sign_in, clinic):
+    client = sign_in("administrator")
+    screen(clinic, patient_id="before", name="before", screening_date="2026-04-02")
+    client.post(reverse("choose_rule", args=[clinic.pk], query={"rule": "li"}))
+    clinic.refresh_from_db()
+    screen(clinic, patient_id="after", name="after", screening_date="2026-06-02")
+    said = "Riverside Clinic used more than one rule on these dates: Cai 2019 (1), Li's scale (1)."
+    assert said in words(parsed(client, reverse("returns"), **SPRING))
+    period = sheets(client.get(reverse("return_workbook"), SPRING).content)["Period"]
+    assert period["Riverside Clinic"]["Screenings"] == 2 and list(period)[-1].startswith(said)
+    # The same answers score 11 by Cai's rule, and 12 by Li's scale.
+    bars = parsed(client, reverse("dashboard"), **SPRING).find_class("tier-bar")
+    assert [words(bar[-1]) for bar in bars] == ["Cai 2019 Low risk 1", "Li's scale Medium risk 1"]
+    april = parsed(client, reverse("returns"), **SPRING | {"to": "2026-04-30"})
+    assert "more than one rule" not in words(april)
 
 
 def test_a_submitted_return_stays_as_it_was_and_shows_what_has_changed(county, sign_in, clinic):

@@ -1,11 +1,11 @@
 """The pages that a one-time link opens."""
 
-from typing import Any
+from typing import Any, cast
 
 from django.contrib.auth.decorators import login_not_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import FormView
@@ -14,7 +14,7 @@ from gcscreen.accounts.forms.passwords import NewPasswordForm
 from gcscreen.accounts.forms.staff import FirstAdministratorForm
 from gcscreen.accounts.services import first_run, links, sign_in, staff_access
 from gcscreen.clinics.access import Actor, Can
-from gcscreen.clinics.models import Clinic, Role, people
+from gcscreen.clinics.models import Role, Staff, people
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.core.locks import exclusively
 
@@ -76,5 +76,10 @@ class Welcome(FormView):
 
 @requires(Can.ADMINISTER)
 def getting_started(request: Request) -> HttpResponse:
-    context = {"has_clinic": Clinic.objects.exists(), "has_staff": people().count() > 1}
-    return render(request, "accounts/getting_started.html", context)
+    if not request.clinic:
+        return redirect("new_clinic")
+    if request.method == "POST":
+        roles = [(Role.CLINICIAN, request.clinic.pk)]
+        staff_access.grant(request.actor, cast(Staff, request.user), roles)
+        return redirect("intake")
+    return render(request, "accounts/getting_started.html")

@@ -10,12 +10,15 @@ from gcscreen.clinics.models import Clinic, Region
 from gcscreen.clinics.regions import Regions
 from scoring.forms import Section, helper_for
 
+BEIJING = "Asia/Shanghai"
+
 
 @cache
 def time_zones() -> list[tuple[str, str]]:
     # "Etc/GMT+8" is eight hours behind UTC, which nobody expects.
     places = (name for name in available_timezones() if "/" in name and name[:4] != "Etc/")
-    return [(name, name.replace("_", " ")) for name in ["", *sorted(places), "UTC"]]
+    in_order = sorted(places, key=lambda name: (name != BEIJING, name))
+    return [(name, name.replace("_", " ")) for name in ["", *in_order, "UTC"]]
 
 
 class ClinicForm(forms.ModelForm):
@@ -51,6 +54,9 @@ class ClinicForm(forms.ModelForm):
         units = Clinic.objects.filter(has_endoscopy=True).exclude(pk=self.instance.pk)
         self.fields["usual_unit"].queryset = units  # type: ignore[attr-defined]
         place = ["region", "phone", "time_zone", "has_endoscopy", *["usual_unit"] * units.exists()]
+        if not Clinic.objects.exists():  # These say how clinics work together.
+            del self.fields["region"], self.fields["has_endoscopy"]
+            place, self.initial["code"] = ["phone", "time_zone"], "C1"
         self.helper = helper_for(
             Section(_("Clinic"), "name", "code", *place),
             Section(
@@ -73,14 +79,14 @@ class ClinicForm(forms.ModelForm):
         return code
 
     def clean_region(self) -> Region | None:
-        """A new name makes a region, once the form is saved."""
         name = " ".join(self.cleaned_data["region"].split())
         return (Regions().named(name) or Region(name=name)) if name else None
 
-    def save(self, commit: bool = True) -> Clinic:
-        if (region := self.cleaned_data["region"]) and not region.pk:
+    def settings(self) -> dict[str, Any]:
+        """What to store. A region with a new name is made here."""
+        if (region := self.cleaned_data.get("region")) and not region.pk:
             region.save()
-        return super().save(commit)
+        return self.cleaned_data
 
     def clean_hp_cut_off(self) -> Any:
         cut_off = self.cleaned_data["hp_cut_off"]

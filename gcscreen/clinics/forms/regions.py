@@ -16,6 +16,10 @@ class RegionForm(forms.ModelForm):
         fields = ["name", "parent"]
         help_texts = {"parent": _("Staff with a role for that region can open this one's clinics.")}
 
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.fields["parent"].empty_label = _("No other region")  # type: ignore[attr-defined]
+
     def clean_name(self) -> str:
         name = " ".join(self.cleaned_data["name"].split())
         if Regions().named(name) not in (None, self.instance):

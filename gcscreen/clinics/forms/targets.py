@@ -7,9 +7,9 @@ from django.utils.translation import gettext_lazy as _
 from gcscreen.clinics.models import Clinic, Target
 
 COLUMNS = {
-    "screenings": (_("People to screen"), 10_000_000),
-    "gastroscopies": (_("Gastroscopies"), 10_000_000),
-    "early_diagnosis_rate": (_("Early diagnosis rate (%)"), 100),
+    "screenings": (_("Screening target"), 10_000_000),
+    "gastroscopies": (_("Gastroscopy target"), 10_000_000),
+    "early_diagnosis_rate": (_("Early diagnosis target (%)"), 100),
 }
 
 

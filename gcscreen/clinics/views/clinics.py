@@ -15,6 +15,7 @@ from gcscreen.clinics.forms.clinics import ClinicForm
 from gcscreen.clinics.models import Clinic, Staff, recall_months
 from gcscreen.clinics.regions import Regions
 from gcscreen.clinics.requests import Request, requires
+from gcscreen.clinics.services import change_settings
 from gcscreen.core.pages import FormPage
 from scoring import options
 from scoring.rule_tables import RuleTables
@@ -62,7 +63,7 @@ class NewClinic(FormPage):
         return {"time_zone": self.request.clinic and self.request.clinic.time_zone}
 
     def save(self, form: Any) -> str:
-        form.save()
+        Clinic.objects.create(**form.settings())
         return reverse("getting_started" if Clinic.objects.count() == 1 else "clinics")
 
 
@@ -83,7 +84,7 @@ class EditClinic(FormPage):
         return super().get_form_kwargs() | {"instance": clinic, "may_move": may_move}
 
     def save(self, form: Any) -> str:
-        form.save()
+        change_settings(self.request.actor, form.instance.pk, **form.settings())
         return reverse("clinics")
 
 
@@ -95,7 +96,7 @@ def choose_rule(request: Request, pk: int) -> HttpResponse:
         raise Http404
     tables = RuleTables(rule, recall_months())
     if request.method == "POST":
-        Clinic.objects.filter(pk=pk).update(rule=rule.code)
+        change_settings(request.actor, pk, rule=rule.code)
         done = _("New screenings at %(clinic)s now use %(rule)s.")
         messages.success(request, done % {"clinic": clinic, "rule": tables.name})
         return redirect("clinics")

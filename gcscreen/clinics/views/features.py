@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.features import FEATURES
-from gcscreen.clinics.models import Clinic
 from gcscreen.clinics.requests import Request, requires
+from gcscreen.clinics.services import change_settings
 
 
 @requires(Can.MANAGE)
@@ -19,7 +19,7 @@ def features(request: Request, pk: int) -> HttpResponse:
         is_on = "on" in request.POST
         if (switch := request.POST.get("on" if is_on else "off", "")) not in FEATURES:
             raise Http404
-        Clinic.objects.filter(pk=pk).update(**{switch: is_on})
+        change_settings(request.actor, pk, **{switch: is_on})
         done = _("%(feature)s: turned on.") if is_on else _("%(feature)s: turned off.")
         messages.success(request, done % {"feature": FEATURES[switch].title})
         return redirect("clinic_features", pk)

@@ -13,7 +13,7 @@ from django.db import transaction
 from more_itertools import chunked
 
 from gcscreen.clinics.access import Actor
-from gcscreen.clinics.models import Clinic
+from gcscreen.clinics.services import change_settings
 from gcscreen.core.locks import exclusively
 from gcscreen.core.rows import Rows, put, reserve_ids
 from gcscreen.patients.models import Patient, RegisterPerson
@@ -52,7 +52,8 @@ def store(
     with transaction.atomic():
         in_list = RegisterList.objects.create(source=source[:200], user_id=actor.user_id)
         in_list.clinics.set(clinic_ids)
-        Clinic.objects.filter(pk__in=clinic_ids).update(has_register=True)
+        for clinic_id in sorted(clinic_ids):
+            change_settings(actor, clinic_id, has_register=True)
     # An earlier run may have stored these people, and been stopped before it matched them.
     was_cut_short = RegisterList.objects.filter(is_whole=False).exclude(pk=in_list.pk).exists()
     # It is also the quicker way when the site has fewer patients than the list has rows.

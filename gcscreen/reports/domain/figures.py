@@ -128,6 +128,14 @@ URGENT = Indicator(
 WITHOUT_APPOINTMENT = Indicator(
     _("Without an appointment"), _("Referred and not scoped, and still to book or rebook."),
     of=who.WITHOUT_APPOINTMENT)
+MISSED = Indicator(
+    _("Missed the first appointment"),
+    _("The share of first appointments that were missed, of those recorded as kept or missed."),
+    "percent", having(attendance="missed"), known("attendance"))
+DAYS_TO_WAIT = Indicator(
+    _("Days to wait"),
+    _("From today to the diary's next free place for a patient who is not urgent. It ignores the "
+      "dates."))
 AWAITING_TREATMENT = Indicator(
     _("Treatment outstanding"), _("Cancer or neoplasia that needs treatment, with none recorded."),
     of=who.AWAITING_TREATMENT)

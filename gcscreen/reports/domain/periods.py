@@ -62,6 +62,10 @@ def whole_months(start: int, count: int) -> Dates:
     return first_day(start), last_day(start + count - 1)
 
 
+def last_quarter(today: date) -> Dates:
+    return whole_months(month_of(today) // 3 * 3 - 3, 3)
+
+
 def previous(first: date, last: date, today: date) -> Dates | None:
     """The period before, of the same length. One that is not over is set beside as much of it."""
     end = min(last, today)

@@ -3,7 +3,7 @@
 from datetime import timedelta
 from typing import NamedTuple
 
-from gcscreen.appointments.queries import capacities
+from gcscreen.appointments.queries import Diary
 from gcscreen.clinics.models import Clinic
 from gcscreen.reports.domain import who
 from gcscreen.reports.domain.periods import first_day, whole_months
@@ -34,7 +34,8 @@ def workload(clinics: list[Clinic]) -> Workload:
     years = max(today - start + timedelta(1), _SHORTEST) / _YEAR
     weeks, done = years * WEEKS_A_YEAR, by_unit(Selection(clinics, start, recent.last))
     slots = {unit: each.total() / weeks for unit, each in done.items()}
-    slots |= {unit: each.places_a_week for unit, each in capacities(clinics).items()}
+    diaries = Diary.of_each(clinics)
+    slots |= {unit: each.places_a_week for unit, each in diaries.items() if each.is_kept}
     # One unit's own screenings do not account for the patients of other clinics.
     asked = Mark.BY_SCORE | Mark.REFERRED_IN if len(clinics) == 1 else Mark.BY_SCORE
     others = sum(

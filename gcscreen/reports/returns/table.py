@@ -10,10 +10,12 @@ from django.utils.translation import gettext as _
 
 from gcscreen.clinics.models import Clinic, Region, Target
 from gcscreen.clinics.regions import Regions
-from gcscreen.reports.domain import figures
+from gcscreen.reports.domain import figures, who
 from gcscreen.reports.domain.figures import Indicator
+from gcscreen.reports.queries.census import Census
 from gcscreen.reports.returns import activity
 from gcscreen.screening.queries.selection import Selection
+from scoring import options
 from scoring.problems import Problem
 
 
@@ -67,6 +69,8 @@ class Return:
     first: date
     last: date
     rows: list[Row]
+    # What a reader needs to know before comparing these figures with others.
+    notes: list[str]
 
     @classmethod
     def of(cls, selection: Selection) -> "Return":
@@ -88,7 +92,8 @@ class Return:
                 target.early_diagnosis_rate,
             )
         rows = [*_within(None, own, regions), _total(_("Total"), "", list(own.values()))]
-        return cls(first, last, rows if len(own) > 1 else list(own.values()))
+        rows = rows if len(own) > 1 else list(own.values())
+        return cls(first, last, rows, list(_changes_of_rule(selection)))
 
     @property
     def new_year(self) -> date:
@@ -102,6 +107,21 @@ class Return:
             for row in self.rows
             if row.code
         }
+
+
+def _changes_of_rule(selection: Selection) -> Iterator[str]:
+    census = Census(selection)
+    screened = {rule.code: census.by_clinic(who.under(rule)) for rule in census.rules}
+    for at, clinic in enumerate(selection.clinics):
+        used = [
+            f"{options.RULES[code]} ({each[at]:,})" for code, each in screened.items() if each[at]
+        ]
+        if len(used) > 1:
+            sentence = _(
+                "%(clinic)s used more than one rule on these dates: %(rules)s. Rules refer "
+                "different people, so compare its rates with care."
+            )
+            yield sentence % {"clinic": clinic.name, "rules": ", ".join(used)}
 
 
 def _against(target: Target, done: Counter[str]) -> Counter[str]:

@@ -1,27 +1,28 @@
 """The return: to read, to download and to keep."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date
 
 from django import forms
 from django.db.models import Count
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.decorators import method_decorator
+from django.utils.formats import date_format
 from django.utils.http import content_disposition_header, urlencode
 from django.utils.translation import gettext_lazy as _
 
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.core.pages import FormPage
-from gcscreen.reports.domain.figures import Indicator
+from gcscreen.reports.domain.periods import last_quarter
 from gcscreen.reports.presenters.dashboards import PAGES
+from gcscreen.reports.presenters.panels import Panel
 from gcscreen.reports.presenters.sheet import Sheet
 from gcscreen.reports.presenters.values import BLANK, Value
+from gcscreen.reports.queries.census import Census
 from gcscreen.reports.returns import submitted
 from gcscreen.reports.returns.table import RATES, TARGETS, WORK, Column, Return
 from gcscreen.reports.returns.workbook import written
@@ -41,8 +42,6 @@ def page(request: Request) -> HttpResponse:
     selection, query = _asked(request)
     if not (request.GET.get("from") and request.GET.get("to")):
         return redirect(reverse("returns", query=query))
-    made, sheet = Return.of(selection), Sheet(request.actor, selection, {}, query)
-    completion = [each for each in _COMPLETION if any(row.year[each.out_of] for row in made.rows)]
     kept = submitted.visible(request.actor).select_related("by").defer("counts", "workbook")
     bar = filter_bar(request, (*_PLACES, "from", "to"))
     context = {
@@ -51,11 +50,7 @@ def page(request: Request) -> HttpResponse:
         "pages": PAGES,
         "name": "returns",
         "filters": query.urlencode(),
-        "columns": [column.figure for column in (*_OF_PERIOD, *completion)],
-        "rows": [
-            (row, _values(sheet, _OF_PERIOD, row.period) + _values(sheet, completion, row.year))
-            for row in made.rows
-        ],
+        "panel": _panel(Sheet(request.actor, selection, {}, query), Return.of(selection)),
         "may_submit": submitted.may_submit(request.actor, selection.clinics),
         "submitted": kept.annotate(size=Count("clinics"))[:LISTED],
     }
@@ -103,29 +98,35 @@ def _asked(request: Request) -> tuple[Selection, QueryDict]:
     selection = Selection.from_query(request.actor, Can.REPORT, query)
     first, last = selection.first, selection.last
     if not (first or last):
-        last = _quarter_of(timezone.localdate()) - timedelta(1)
-        first = _quarter_of(last)
+        first, last = last_quarter(Census(selection).today)
     first = first or date((last or date.min).year, 1, 1)
     last = last or date(first.year, 12, 31)
     query["from"], query["to"] = first.isoformat(), last.isoformat()
     return replace(selection, first=first, last=last), query
 
 
-def _quarter_of(day: date) -> date:
-    return date(day.year, (day.month - 1) // 3 * 3 + 1, 1)
+def _panel(sheet: Sheet, made: Return) -> Panel:
+    """The workbook's main columns, with everyone's total first."""
+    completion = [each for each in _COMPLETION if any(row.year[each.out_of] for row in made.rows)]
+    rows = [
+        (
+            Value(row.name, is_heading=not row.code),
+            *(_value(sheet, column, row.period) for column in _OF_PERIOD),
+            *(_value(sheet, column, row.year) for column in completion),
+        )
+        for row in (made.rows[-1], *made.rows[:-1])
+    ]
+    columns = [_("Clinic"), *(column.figure for column in (*_OF_PERIOD, *completion))]
+    title, note = f"{date_format(made.first)} – {date_format(made.last)}", " ".join(made.notes)
+    return Panel("return", title, columns, rows, note=note, is_by_place=True)
 
 
-def _values(
-    sheet: Sheet, columns: Sequence[Column], counts: Counter[str]
-) -> list[tuple[Indicator, Value]]:
-    def value(column: Column) -> Value:
-        count = sheet.counted(counts[column.key])
-        if not column.out_of:
-            return count
-        whole = sheet.counted(counts[column.out_of])
-        return sheet.rate(count, whole) if whole.number else BLANK
-
-    return [(column.figure, value(column)) for column in columns]
+def _value(sheet: Sheet, column: Column, counts: Counter[str]) -> Value:
+    count = sheet.counted(counts[column.key])
+    if not column.out_of:
+        return count
+    whole = sheet.counted(counts[column.out_of])
+    return sheet.rate(count, whole) if whole.number else BLANK
 
 
 def _workbook(content: bytes, *named: object) -> HttpResponse:

@@ -29,7 +29,7 @@ def _add_table(book: Any, the_return: Return, is_year: bool) -> None:
     columns = (*WORK, *RATES, *(TARGETS if is_year else ()))
     headings = [_("Clinic"), _("Code"), _("Region"), *(str(each.figure) for each in columns)]
     sheet = book.add_worksheet(title)
-    sheet.set_column(0, 2, 26)
+    sheet.set_column(0, 2, 30)
     sheet.set_column(1, 1, 10)
     sheet.set_column(3, len(headings), 15)
     sheet.freeze_panes(2, 1)
@@ -55,6 +55,8 @@ def _add_table(book: Any, the_return: Return, is_year: bool) -> None:
             cells.append((row.early_target / 100, True))
         for at, (value, is_rate) in enumerate(cells, 3):
             sheet.write(number, at, value, styles[not row.code, is_rate])
+    for number, note in enumerate([] if is_year else the_return.notes, len(the_return.rows) + 3):
+        sheet.write_string(number, 0, note)
 
 
 def _dated(title: str, first: date, last: date) -> str:
@@ -76,7 +78,9 @@ def _cells(columns: Sequence[Column], counts: Counter[str]) -> list[tuple[float 
 
 def _add_definitions(book: Any) -> None:
     sheet = book.add_worksheet(_("Definitions"))
-    sheet.set_column(0, 0, 40)
+    sheet.set_landscape()
+    sheet.fit_to_pages(1, 0)
+    sheet.set_column(0, 0, 40, book.add_format({"valign": "top"}))
     sheet.set_column(1, 1, 100, book.add_format({"text_wrap": True}))
     sheet.write_row(0, 0, [_("Figure"), _("Definition")], book.add_format(_HEADING))
     figures = [*(column.figure for column in (*WORK, *RATES, *TARGETS)), EARLY_TARGET]

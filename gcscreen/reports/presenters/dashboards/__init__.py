@@ -14,6 +14,7 @@ from gcscreen.reports.presenters.dashboards import (
     quality,
     subgroups,
     validation,
+    what_works,
 )
 from gcscreen.reports.presenters.dashboards.other_rules import only_cai
 from gcscreen.reports.presenters.panels import Content
@@ -40,6 +41,9 @@ PAGES = {
     "cases": Page(
         "dashboard_cases", _("Detected cases"),
         _("The cancers and precancerous lesions that gastroscopy found."), cases.content),
+    "works": Page(
+        "dashboard_works", _("What works"),
+        _("Who comes for a gastroscopy after referral, and who does not."), what_works.content),
     "quality": Page(
         "dashboard_quality", _("Data quality"),
         _("What is missing or late at each clinic, and results that suggest a wrong unit or kit."),

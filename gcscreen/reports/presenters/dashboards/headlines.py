@@ -66,6 +66,9 @@ def _other_periods(sheet: Sheet) -> dict[str, Sheet]:
 def period_name(first: date, last: date) -> str:
     if (first, last) == periods.whole_months(first.year * 12, 12):
         return _("In %(year)d") % {"year": first.year}
+    quarter, months_into_it = divmod(first.month - 1, 3)
+    if not months_into_it and (first, last) == periods.whole_months(month_of(first), 3):
+        return _("In Q%(quarter)d %(year)d") % {"quarter": quarter + 1, "year": first.year}
     is_whole = first.day == 1 and last == periods.last_day(month_of(last))
     style = "YEAR_MONTH_FORMAT" if is_whole else "DATE_FORMAT"
     return " – ".join(dict.fromkeys(date_format(day, style) for day in (first, last)))

@@ -1,0 +1,32 @@
+from typing import Any
+
+from django import template
+from django.utils.translation import gettext as _
+
+from gcscreen.clinics.features import FEATURES
+from gcscreen.clinics.models import Clinic
+from scoring import options
+
+register = template.Library()
+
+
+@register.inclusion_tag("clinics/setting_changes.html")
+def setting_changes(clinic: Clinic) -> dict[str, Any]:
+    """The latest first, each with its setting's name and its two values in words."""
+    titles = {name: feature.title for name, feature in FEATURES.items()} | {"rule": _("Rule")}
+    return {
+        "changes": [
+            (
+                change,
+                titles.get(change.setting) or Clinic._meta.get_field(change.setting).verbose_name,  # type: ignore[union-attr]
+                *(_in_words(change.setting, value) for value in (change.before, change.after)),
+            )
+            for change in clinic.setting_changes.select_related("by").order_by("-pk")
+        ]
+    }
+
+
+def _in_words(setting: str, value: Any) -> object:
+    if isinstance(value, bool):
+        return _("Yes") if value else _("No")
+    return options.RULES[value] if setting == "rule" else value or "–"

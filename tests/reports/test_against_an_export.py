@@ -203,7 +203,7 @@ def test_uptake_and_missed_appointments_by_contact_clinic_and_locality(client, e
         if ways:
             named = ", ".join(ways[:-1]) + f" and {ways[-1]}" if ways[1:] else f"{ways[0]} only"
             rows.loc[at, "contact"] = named.capitalize()
-        if is_end.any() and (before.status == "booked").any():
+        if is_end.any() and own.status.isin(["booked", "missed"]).any():
             rows.loc[at, "missed"] = own[is_end].status.iloc[0] == "missed"
 
     def assert_table(panel, groups, **place):

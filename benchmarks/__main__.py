@@ -9,10 +9,10 @@ from itertools import pairwise
 from pathlib import Path
 
 from benchmarks import api, files, pages
+from benchmarks.programme import made_in
 from benchmarks.sizes import Figures, compare
 
 SIZES = (10_000, 100_000, 1_000_000)
-CLINICS = 115
 MANAGE = [sys.executable, files.ROOT / "manage.py"]
 PAGE_TURNS = 15
 
@@ -27,7 +27,7 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        sites = [_site(options.keep or scratch, size) for size in options.sizes]
+        sites = [made_in(options.keep or scratch, size).folder for size in options.sizes]
         copies = [shutil.copytree(site, scratch / "copies" / site.name) for site in sites]
         _print_table("Pages, ms", options.sizes, compare(pages.requests, copies, PAGE_TURNS))
         _print_table("API, ms", options.sizes, compare(api.requests, copies, api.TURNS))
@@ -39,18 +39,6 @@ def main() -> None:
             _print_table(f"Commands, {unit}", options.sizes, columns)
         print(_module("dashboards", sites[-1]))
         print(_module("statistics", scratch))
-
-
-def _site(folder: Path, size: int) -> Path:
-    site = folder / f"site-{size}"
-    if not site.exists():
-        fill = f"from gcscreen.demo.programme import populate; populate({size}, {CLINICS})"
-        # As `serve` does daily. It gives the query planner its statistics.
-        tidy = "from gcscreen.operations.services.housekeeping import do_if_due; do_if_due()"
-        for command in (["migrate"], ["shell", "-c", fill], ["shell", "-c", tidy]):
-            files.timed([*MANAGE, *command], site, size)
-        shutil.rmtree(site / "backups")
-    return site
 
 
 def _commands(site: Path, size: int) -> dict[str, Figures]:

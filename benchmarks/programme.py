@@ -1,4 +1,4 @@
-"""A synthetic programme whose clinics use every feature, with as many on the register as screened."""
+"""A synthetic programme that uses every feature. Its register has a person for each screening."""
 
 import tempfile
 from collections.abc import Iterator

@@ -15,7 +15,7 @@ from tests.people import follow, force_sign_in, make_staff, resident_id, screen
 
 SECRETS = {"name": "Ouyang Xiu", "patient_id": "ZX90417", "phone": "10055501234"}
 TELL_OF_A_LINK = {"screening", "screen_again", "unlink"}
-LIST_ALL_CLINICS = {"book", "decide", "link", "transfer", "transfer_many"}
+LIST_ALL_CLINICS = {"book", "decide", "edit_clinic", "link", "transfer", "transfer_many"}
 
 
 def url_names(patterns, prefix=""):

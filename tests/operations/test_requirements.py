@@ -11,8 +11,8 @@ from packaging.utils import canonicalize_name
 ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 EXTRAS = [each for extra in PROJECT["optional-dependencies"].values() for each in extra]
-# An optional extra, and one that only the type checker imports.
-NOT_NEEDED_TO_RUN = {"glmnet", "django_stubs_ext"}
+OPTIONAL = {"glmnet", "alibabacloud_dysmsapi20170525", "alibabacloud_tea_openapi", "darabonba"}
+NOT_NEEDED_TO_RUN = {*OPTIONAL, "django_stubs_ext"}
 
 
 def pins(name):

@@ -40,8 +40,7 @@ def keep(kind: str) -> None:
 def keep_before_migrating(plan: list[Any], **_: Any) -> None:
     """A half-upgraded database is no way back, so its copies must not push out the real one."""
     recorder = MigrationRecorder(connection)
-    # A copy of PostgreSQL goes through today's models, which the old tables do not match.
-    if connection.vendor != "sqlite" or not (plan and recorder.applied_migrations()):
+    if not (plan and recorder.applied_migrations()):
         return
     if (mark := _unfinished_mark()).exists():
         begun = datetime.fromtimestamp(mark.stat().st_mtime, UTC)

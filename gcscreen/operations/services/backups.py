@@ -12,6 +12,7 @@ from urllib.parse import quote
 
 from django.conf import settings
 from django.db import connection, transaction
+from django.db.migrations.loader import MigrationLoader
 
 from gcscreen.audit.models import AuditEvent
 from gcscreen.core.commands import check_sqlite_version, needs_migrating, open_database
@@ -53,11 +54,14 @@ def _snapshot(draft: Path) -> None:
 
 
 def _dump(draft: Path) -> None:
-    _migrate(draft)
+    """With the tables that the database has now, which before an upgrade are not today's."""
+    loader = MigrationLoader(connection)
+    latest = list(dict(sorted(loader.graph.nodes.keys() & loader.applied_migrations)).items())
+    _run_on(draft, "make_tables", *map(".".join, latest))
     with closing(sqlite3.connect(draft)) as file, transaction.atomic():
         connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         file.executescript("PRAGMA journal_mode=OFF; PRAGMA cache_size=-262144")
-        transfer.to_sqlite(file)
+        transfer.to_sqlite(file, loader.project_state(latest).apps)
         file.commit()
 
 
@@ -85,7 +89,7 @@ def _up_to_date(backup: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
         path = Path(folder, SQLITE_FILE)
         with closing(sqlite3.connect(path)) as copy:
             backup.backup(copy)
-        _migrate(path)
+        _run_on(path, "upgrade")
         with closing(sqlite3.connect(path)) as upgraded:
             yield upgraded
 
@@ -137,7 +141,7 @@ def _migrations(file: sqlite3.Connection) -> set[tuple[str, str]]:
     return set(file.execute("SELECT app, name FROM django_migrations"))
 
 
-def _migrate(database: Path) -> None:
+def _run_on(database: Path, *arguments: str) -> None:
     """In a process of its own, because a migration works on its process's default database."""
     check_sqlite_version()
     folder = str(database.parent.resolve())
@@ -148,7 +152,7 @@ def _migrate(database: Path) -> None:
         "GCSCREEN_BACKUP_DIR": folder,
         "GCSCREEN_SECRET_KEY": settings.SECRET_KEY,
     }
-    command = [sys.executable, "-m", "django", "upgrade"]
+    command = [sys.executable, "-m", "django", *arguments]
     root = settings.PACKAGE.parent
     if subprocess.run(command, env=os.environ | site, cwd=root).returncode:
         raise Problem("A working copy of the database could not be made.")

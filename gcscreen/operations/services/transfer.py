@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.apps import apps
+from django.apps import apps as current_apps
+from django.apps.registry import Apps
 from django.db import DataError, connection, models
 
 from scoring.problems import Problem
@@ -33,18 +34,18 @@ INDEXES_AND_KEYS = """
 """
 
 
-def tables() -> dict[str, list[models.Field]]:
+def tables(apps: Apps = current_apps) -> dict[str, list[models.Field]]:
     stored = apps.get_models(include_auto_created=True)
     return {m._meta.db_table: list(m._meta.concrete_fields) for m in stored if not m._meta.proxy}
 
 
-def to_sqlite(file: sqlite3.Connection) -> None:
+def to_sqlite(file: sqlite3.Connection, apps: Apps) -> None:
     listed = "SELECT name, sql FROM sqlite_master WHERE type = 'index' AND sql IS NOT NULL"
     indexes = file.execute(listed).fetchall()
     for name, _ in indexes:
         file.execute(f'DROP INDEX "{name}"')
     with connection.cursor() as cursor, connection.wrap_database_errors:
-        for table, fields in tables().items():
+        for table, fields in tables(apps).items():
             file.execute(f"DELETE FROM {table}")
             values = ", ".join(
                 AS_SQLITE.get(field.get_internal_type(), "{}").format(f'"{field.column}"')
@@ -58,7 +59,7 @@ def to_sqlite(file: sqlite3.Connection) -> None:
                 )
         # IDs of deleted rows live on in the audit trail, so they must never be given out again.
         file.execute("DELETE FROM sqlite_sequence WHERE name <> 'django_migrations'")
-        for table, column in _numbered():
+        for table, column in _numbered(apps):
             cursor.execute("SELECT nextval(pg_get_serial_sequence(%s, %s))", [table, column])
             file.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", [table, *cursor.fetchone()])
     for _, definition in indexes:
@@ -79,7 +80,7 @@ def from_sqlite(file: sqlite3.Connection) -> None:
             except DataError as error:
                 raise Problem(f"PostgreSQL cannot hold a value that is in {table}.") from error
         last = dict(file.execute("SELECT name, seq FROM sqlite_sequence"))
-        for table, column in _numbered():
+        for table, column in _numbered(current_apps):
             cursor.execute(
                 "SELECT setval(pg_get_serial_sequence(%s, %s), %s, false)",
                 [table, column, last.get(table, 0) + 1],
@@ -98,10 +99,10 @@ def _unindexed(cursor: Any) -> Iterator[None]:
         cursor.execute(create)
 
 
-def _numbered() -> list[tuple[str, str | None]]:
+def _numbered(apps: Apps) -> list[tuple[str, str | None]]:
     return [
         (table, field.column)
-        for table, fields in tables().items()
+        for table, fields in tables(apps).items()
         for field in fields
         if isinstance(field, models.AutoField)
     ]

@@ -15,6 +15,27 @@ import psycopg
 
 ROOT = Path(__file__).resolve().parents[3]
 OWN_VARIABLES = ("GCSCREEN_", "DJANGO_", "DATABASE_URL")
+NOT_COPIED = "'django_migrations', 'sqlite_sequence', 'sqlite_stat1'"
+
+
+def contents(path):
+    """Every row of a SQLite file."""
+
+    def value(cell):
+        """PostgreSQL keeps the meaning of JSON, and not its spelling."""
+        is_json = isinstance(cell, str) and cell[:1] in ("{", "[")
+        return json.loads(cell) if is_json else cell
+
+    with closing(sqlite3.connect(path)) as file:
+        tables = (
+            f"SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT IN ({NOT_COPIED})"
+        )
+        return {
+            name: [
+                list(map(value, row)) for row in file.execute(f"SELECT * FROM {name} ORDER BY 1")
+            ]
+            for (name,) in file.execute(tables).fetchall()
+        }
 
 
 def eventually(condition, seconds=90, pause=0.02):

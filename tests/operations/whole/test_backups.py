@@ -1,31 +1,10 @@
 import base64
-import json
 import sqlite3
 from contextlib import closing
 
 from tests.operations.releases.stored import RELEASES, Release
-from tests.operations.whole.sites import Site, eventually
+from tests.operations.whole.sites import Site, contents, eventually
 from tests.operations.whole.visitor import Visitor
-
-NOT_COPIED = "'django_migrations', 'sqlite_sequence', 'sqlite_stat1'"
-
-
-def contents(path):
-    def value(cell):
-        """PostgreSQL keeps the meaning of JSON, and not its spelling."""
-        is_json = isinstance(cell, str) and cell[:1] in ("{", "[")
-        return json.loads(cell) if is_json else cell
-
-    with closing(sqlite3.connect(path)) as file:
-        tables = (
-            f"SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT IN ({NOT_COPIED})"
-        )
-        return {
-            name: [
-                list(map(value, row)) for row in file.execute(f"SELECT * FROM {name} ORDER BY 1")
-            ]
-            for (name,) in file.execute(tables).fetchall()
-        }
 
 
 def test_a_site_moves_to_postgresql_and_back_unchanged(postgresql_site, upgraded, tmp_path):

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.operations.releases.stored import RECORDS, RELEASES, Release
-from tests.operations.whole.sites import ROOT, Site
+from tests.operations.whole.sites import ROOT, Site, contents
 from tests.operations.whole.visitor import Visitor
 
 FIRST, IMPORTS = Release("1.0.0"), Release("1.0.0.imports")
@@ -96,15 +96,15 @@ def test_an_import_that_was_queued_before_the_upgrade_is_stored_after_it(upgrade
     assert site.rows("SELECT code FROM patients_patient WHERE code > '030'") == [("032",)]
 
 
-def test_an_upgrade_that_is_killed_at_each_stage_finishes_on_the_next_start(new_site):
+def test_an_upgrade_that_is_killed_at_each_stage_finishes_on_the_next_start(new_site, tmp_path):
     FIRST.install(new_site)
     for step in ("migration", "migration", "patients", "counts"):
         inside(new_site, f"killed_at_the_second({step!r})", status=-signal.SIGKILL)
         if step == "patients":
             assert new_site.rows("SELECT resume_at FROM core_derivation") == [(100,)]
     FIRST.assert_same_figures(new_site)
-    if not new_site.database_url:
-        assert len(list(new_site.folder.glob("backups/upgrade-*"))) == 1
+    (kept,) = new_site.folder.glob("backups/upgrade-*")
+    assert contents(kept) == contents(FIRST.unpack("xz", tmp_path / "stored"))
 
 
 def test_several_processes_share_an_upgrade_and_others_wait_for_it(new_site):

@@ -40,7 +40,7 @@ MENU: dict[Any, list[tuple[Any, ...]]] = {
     ],
 }
 # In a longer menu these groups are folded, and on a tablet so is the whole menu.
-SHORT_MENU = 14
+SHORT_MENU = 12
 SELDOM_USED = (_("Data"), _("Settings"))
 # The pages under Research have addresses of their own.
 _RESEARCH = ("dashboard_subgroups", "dashboard_factors", "models")

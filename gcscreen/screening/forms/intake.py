@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from gcscreen.patients.domain.register_numbers import is_like_a_number
 from scoring import forms as declared
+from scoring.fields import names_in
 from scoring.forms import Section, ValuesForm
 from scoring.problems import Problem
 from scoring.records import with_resident_id
@@ -21,6 +22,7 @@ MORE_DETAILS = Section(
     quiet=_PLACE,
 )
 _RESULTS = (*declared.MAIN_RESULTS, *declared.OTHER_RESULTS)
+_ELSEWHERE = (*SAMPLE, *names_in("research"))
 ALWAYS_NEEDED = ("name", "screening_date", "consent")
 
 
@@ -29,13 +31,14 @@ class IntakeForm(ValuesForm):
         Section(_("Patient"), *PERSON, "consent"),
         Section(_("Safety questions"), *declared.SAFETY),
         Section(_("Diet and family"), *declared.DIET, "family_history"),
-        Section(_("Blood sample"), *SAMPLE, hint=_("If blood is drawn today.")),
+        Section(_("Blood sample"), *SAMPLE, hint=_("If blood has been drawn.")),
         Section(
-            _("Blood results"), *(name for name in _RESULTS if name not in SAMPLE), folded=True
+            _("Blood results"), *(name for name in _RESULTS if name not in _ELSEWHERE), folded=True
         ),
         Section(
             _("More questions"),
             *(name for name in declared.LIFESTYLE if name != "family_history"),
+            *names_in("research"),
             hint=declared.MORE_QUESTIONS.hint,
             folded=True,
         ),

@@ -18,6 +18,7 @@ from gcscreen.lists.tasks import Stage, Task
 from gcscreen.screening.domain.labels import STEPS
 from gcscreen.screening.presenters import columns as show
 from gcscreen.screening.presenters.rows import Row, screening_rows
+from scoring.rules.assessment import FOR_GASTROSCOPY
 
 # Someone who looks at more units than this on Home runs none of them.
 MOST_ON_HOME = 5
@@ -43,6 +44,17 @@ class Line(NamedTuple):
     def step(self) -> Any:
         assert self.row is not None
         return STEPS[self.row.step.name]
+
+    @property
+    def grounds(self) -> Any:
+        """Why the patient comes, where the recommendation beside it does not say."""
+        assert self.row is not None
+        state, recommendation = self.row.state, self.row.screening.assessment.recommendation
+        if state.exams and state.has_open_referral:
+            return _("Follow-up gastroscopy")
+        return (
+            "" if recommendation in FOR_GASTROSCOPY else _("Referred on a clinician's judgement.")
+        )
 
     @property
     def cells(self) -> dict[str, str]:

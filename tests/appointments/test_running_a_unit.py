@@ -22,7 +22,7 @@ from tests.appointments.diaries import (
     when,
 )
 from tests.forms import errors, opened, save
-from tests.people import follow
+from tests.people import LOW, follow
 
 MORNING = {"start": "08:00", "end": "09:00", "minutes": 20, "rooms": 1, "urgent_places": 0}
 
@@ -127,6 +127,12 @@ def test_the_day_list_takes_arrivals_and_a_missed_one_is_offered_a_new_time(
     assert when(save(nurse, "book", second, place=place(unit, 1, "08:40"))) == (1, "08:40")
     assert tap(second, "attended") == ["scoped"]
     assert fresh(second).step == "booked"
+
+
+def test_the_day_list_says_why_someone_with_a_low_score_comes(sign_in, unit):
+    booked(unit, "medium"), booked(unit, "low", **LOW)
+    page = sign_in("nurse").get(reverse("day_list", args=[unit.pk, in_days(unit, 1)]))
+    assert page.text.count("Referred on a clinician") == 1
 
 
 def test_an_appointment_can_be_cancelled_without_ending_the_referral(sign_in, unit):

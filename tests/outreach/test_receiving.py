@@ -160,6 +160,7 @@ def test_a_namesake_is_registered_once_a_person_says_so(nurse, device):
     send(nurse, device.seal(), device.seal(**NAMESAKE))
     pk = WaitingRow.objects.get().pk
     address, form = reverse("outreach_held", args=[pk]), opened(nurse, "outreach_held", pk)
+    assert reverse("screening", args=[Screening.objects.get().pk]) in nurse.get(address).text
     asked = nurse.post(address, form)
     assert list(errors(asked)) == ["confirm_identity"]
     assert nurse.post(address, form | confirmed(asked, "confirm_identity")).status_code == 302
@@ -205,6 +206,23 @@ def test_no_low_result_is_given_while_an_alarm_is_held(nurse, device, clinic, sy
     (row,) = doctor.get(reverse("worklist", args=["urgent"])).context["rows"]
     assert (row.id, row.screening.inputs["symptoms"]) == (low.pk, "dysphagia")
     assert not unmatched_rows().exists()
+
+
+def test_a_held_visit_is_not_given_up_for_the_screening_of_an_earlier_round(nurse, device, clinic):
+    screen(clinic, LOW, national_id=resident_id(), screening_date="2024-03-31")
+    assert send(nurse, device.seal(symptoms="dysphagia", fasting="unreadable")) == ["held"]
+    nurse.post(reverse("outreach_symptoms", args=[WaitingRow.objects.get().pk]))
+    assert unmatched_rows().exists()
+
+
+def test_the_private_key_is_on_no_page_and_in_no_log(nurse, device, caplog):
+    caplog.set_level("DEBUG")
+    send(nurse, device.seal(), device.seal(), "AAAA")
+    names = ("outreach", "outreach_send", "outreach_file", "waiting")
+    pages = [nurse.get(reverse(name)).text for name in names]
+    pages.append(nurse.get(reverse("outreach_held", args=[WaitingRow.objects.get().pk])).text)
+    secret = SealingKey.objects.get().secret
+    assert all(secret not in text for text in (*pages, caplog.text))
 
 
 def test_only_a_clinician_saves_a_held_entry_without_its_alarm(nurse, device, clinic):

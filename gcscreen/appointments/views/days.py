@@ -34,7 +34,8 @@ def weeks(request: Request, pk: int | None = None) -> HttpResponse:
     diary = Diary.of(unit)
     start = day_in(request.GET.get("from", "")) or diary.today
     start -= timedelta(start.weekday())
-    days = [diary.day(start + timedelta(number)) for number in range(SHOWN.days)]
+    dates = (start + timedelta(number) for number in range(SHOWN.days))
+    days = [(diary.day(each), len(diary.free_on(each, is_urgent=True))) for each in dates]
     context = {
         "unit": unit,
         "units": units,

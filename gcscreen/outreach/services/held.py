@@ -4,15 +4,19 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from more_itertools import last
 
 from gcscreen.clinics.access import Actor, Can
 from gcscreen.core.rows import reserve_ids
 from gcscreen.outreach.services.visits import is_erased, patient_of
+from gcscreen.patients.queries.duplicates import likely_duplicates
 from gcscreen.screening.domain.codes import Cause, ClosureReason
 from gcscreen.screening.domain.holds import Hold
+from gcscreen.screening.domain.patient_record import ScreeningRecord
 from gcscreen.screening.models import Entry, Screening, WaitingRow
 from gcscreen.screening.services import unmatched, waiting
 from gcscreen.screening.services.changes import Change, Statement
+from gcscreen.screening.services.matching.which_screening import is_near, joinable
 from gcscreen.screening.services.storage import store
 from gcscreen.screening.services.submit import submit_one
 from scoring.fields import Values
@@ -39,12 +43,15 @@ def add(
 
 
 def _patient_named(change: Change) -> int | None:
-    """While the entry waits, that patient's low result is not routine."""
+    """Or the only one whom it resembles. Their low result waits while the entry does."""
     try:
         patient = patient_of(change)
     except Problem:
         return None
-    return patient.id if patient else None
+    if patient:
+        return patient.id
+    likely = likely_duplicates(change.values, [change.clinic_id])
+    return likely[0].pk if len(likely) == 1 else None
 
 
 def waiting_for(actor: Actor) -> QuerySet[WaitingRow]:
@@ -66,6 +73,16 @@ def latest_screening(row: WaitingRow) -> Screening | None:
     return theirs.exclude(reason=ClosureReason.IN_ERROR).order_by("date").last()
 
 
+def same_visit(row: WaitingRow) -> ScreeningRecord | None:
+    """The screening that the entry may repeat."""
+    day = waiting.statement_of(row).change.values.get("screening_date")
+    if not (day and row.patient_id):
+        return None
+    patients = (each for each in store.load([row.patient_id]) if each.clinic.pk == row.clinic_id)
+    near = (each for patient in patients for each in joinable(patient) if is_near(each, day))
+    return last(near, None)
+
+
 def mark_entered(actor: Actor, row: WaitingRow, values: Values) -> None:
     """Call it in the transaction that stores these values in the entry's place."""
     if row.is_urgent and not (is_alarming(values) or actor.can(Can.DECIDE, row.clinic_id)):
@@ -74,16 +91,16 @@ def mark_entered(actor: Actor, row: WaitingRow, values: Values) -> None:
 
 
 @transaction.atomic
-def add_symptoms(actor: Actor, row: WaitingRow, screening: Screening) -> None:
-    """For a second entry of one visit. Its symptoms join the screening, and nothing else does."""
-    (patient,) = store.load([screening.patient_id], lock=True)
-    known = patient.screening(screening.pk).inputs.get("symptoms")
-    symptoms = ticked(known, typed_in(row).get("symptoms"))
+def add_symptoms(actor: Actor, row: WaitingRow) -> int:
+    """For a second entry of one visit: only its symptoms are kept. Returns the screening's ID."""
+    if not (row.is_urgent and (screening := same_visit(row))):
+        raise Problem(_("No screening of this visit was found."))
+    symptoms = ticked(screening.inputs.get("symptoms"), typed_in(row).get("symptoms"))
     values = {"symptoms": "|".join(each for each in SYMPTOMS if each in symptoms)}
     mark_entered(actor, row, values)
     note = waiting.statement_of(row).change.note
-    change = Change(row.clinic_id, values, screening_id=screening.pk, note=note, by_hand=True)
-    submit_one(actor, change.but(cause=Cause.ATTACHED))
+    change = Change(row.clinic_id, values, screening_id=screening.id, note=note, by_hand=True)
+    return submit_one(actor, change.but(seen=screening.inputs, cause=Cause.ATTACHED))
 
 
 @transaction.atomic

@@ -54,7 +54,9 @@ class Settle(Intake):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         if latest := held.latest_screening(self.row):
             audit(self.request.actor.user_id, Action.LIST, [(latest.clinic_id, latest.patient_id)])
-        return super().get_context_data(latest=latest, **kwargs)
+        return super().get_context_data(
+            latest=latest, same_visit=held.same_visit(self.row), **kwargs
+        )
 
     def save(self, form: IntakeForm) -> str:
         held.mark_entered(self.request.actor, self.row, form.values)
@@ -65,14 +67,11 @@ class Settle(Intake):
 @requires(Can.REGISTER)
 def add_symptoms(request: Request, pk: int) -> HttpResponse:
     row = get_object_or_404(held.waiting_for(request.actor), pk=pk)
-    if not (row.is_urgent and (latest := held.latest_screening(row))):
-        return redirect("outreach_held", pk)
     try:
-        held.add_symptoms(request.actor, row, latest)
+        return redirect("screening", held.add_symptoms(request.actor, row))
     except Problem as problem:
         messages.error(request, str(problem))
         return redirect("outreach_held", pk)
-    return redirect("screening", latest.pk)
 
 
 @require_POST

@@ -29,6 +29,7 @@ export async function showEntries() {
   byId("unreadable-specimens").textContent = specimens(unreadable);
   byId("arrived").textContent = totals.stored + totals.held + totals.repeat;
   byId("held").textContent = totals.held;
+  show("none-unsent", entries.length === 0);
   show("with-entries", entries.length > 0);
   show("withdraw", lastEntry && !lastEntry.hasLeft);
   show("unreadable", unreadable.length > 0);

@@ -17,7 +17,7 @@ class Topic(TextChoices):
     """With the most pressing first."""
 
     REMINDER = "reminder", _("The day before")
-    APPOINTMENT = "appointment", _("Appointment")
+    APPOINTMENT = "appointment", pgettext_lazy("topic of a text", "Appointment")
     MISSED = "missed", _("Missed appointment")
     RESULT = "result_ready", _("Result ready")
     RECALL = "recall", _("Recall due")

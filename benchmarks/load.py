@@ -1,6 +1,6 @@
 """Staff at work on a site that this starts on loopback, against the response-time targets.
 
-python -m benchmarks.load sqlite|postgresql [--backup FILE] [--seconds 300]
+python -m benchmarks.load sqlite|postgresql [--keep FOLDER] [--staff 200 400] [--seconds 300]
 """
 
 import argparse
@@ -8,19 +8,20 @@ import json
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from itertools import cycle
 from pathlib import Path
 from threading import Event
 
+from benchmarks.programme import made_in
 from benchmarks.staff import Nurse, Timings
+from tests.messaging.stand_in import StandIn
 from tests.operations.whole import postgres
 from tests.operations.whole.sites import Site, eventually
 from tests.operations.whole.visitor import Visitor, cohort
 
-CLINICS = 115
 EVERY_SECONDS = 5
 TIMES_ALONE = 100
 NURSES_DURING_IMPORT = 10
@@ -42,21 +43,23 @@ LONGEST_WAIT_MS = {"sqlite": 5000, "postgresql": 1000}
 def run(
     database: str = "sqlite",
     seconds: int = 300,
-    staff: int = 200,
+    staff: Sequence[int] = (200, 400),
     screenings: int = 1_000_000,
     import_rows: int = 100_000,
-    backup: Path | None = None,
+    keep: Path | None = None,
 ) -> dict:
-    """`backup` is a synthetic site to restore, which is quicker than making its screenings."""
-    with _site(database, screenings, backup) as site:
-        manager, people = site.call("benchmarks.staff.sign_in", staff)
+    """`keep` is a folder for the synthetic site, to reuse in a later run."""
+    with _site(database, screenings, keep) as site, StandIn("apprise") as gateway:
+        site.environment["GCSCREEN_SMS_GATEWAY"] = gateway.variables["GATEWAY"]
+        manager, desks = site.call("benchmarks.staff.sign_in", max(staff))
         ((size,),) = site.rows("SELECT count(*) FROM screening_screening")
         with site.serving() as server:
             eventually((site.folder / "housekeeping").exists, 600)
-            nurses = [Nurse(server.port, number, *each) for number, each in enumerate(people)]
-            alone = _alone(nurses)
-            with _working(nurses, EVERY_SECONDS) as loaded:
-                time.sleep(min(seconds, LONGEST_SECONDS))
+            nurses = [Nurse(server.port, number, each) for number, each in enumerate(desks)]
+            alone, loaded = _alone(nurses), {}
+            for count in staff:
+                with _working(nurses[:count], EVERY_SECONDS) as loaded[f"{count} staff"]:
+                    time.sleep(min(seconds, LONGEST_SECONDS))
             codes = [code for (code,) in site.rows("SELECT code FROM clinics_clinic")]
             file, visitor = cohort(import_rows, codes), Visitor(server.port, manager)
             on_duty = nurses[:NURSES_DURING_IMPORT]
@@ -70,38 +73,33 @@ def run(
         ((total,),) = site.rows("SELECT count(*) FROM screening_screening")
         found = {code for (code,) in site.rows("SELECT code FROM patients_patient")}
         saved = [code for nurse in nurses for code in nurse.saved]
-        phases = {
-            "alone": alone,
-            "loaded": loaded,
-            "importing": importing,
-            "contending": contending,
-        }
+        during_imports = {"importing": importing, "contending": contending}
+        phases = {"alone": alone, **loaded, **during_imports}
         met = {
             "no error": not any(phase.errors for phase in phases.values()),
             "no lost write": found >= set(saved) and total == size + import_rows + len(saved),
             "counts equal a recount": site.call(RECOUNT),
             "alone": all(alone.p95(kind) < limit for kind, limit in ALONE_MS.items()),
-            "loaded": all(loaded.p95(kind) < LOADED_MS for kind in ALONE_MS),
-            "importing": max(importing.milliseconds["save"]) < LONGEST_WAIT_MS[database],
+            "no text sent twice": len(set(map(str, gateway.received))) == len(gateway.received),
         }
+        for name, phase in loaded.items():
+            met[name] = max(map(phase.p95, phase.milliseconds)) < LOADED_MS
+        for name, phase in during_imports.items():
+            met[name] = max(phase.milliseconds["save"]) < LONGEST_WAIT_MS[database]
         sys.stderr.write(site.log.read_text()[-5000:])
     summaries = {name: phase.summary() for name, phase in phases.items()}
-    return {"screenings": size, **summaries, "met": met}
+    return {"screenings": size, "texts": len(gateway.received), **summaries, "met": met}
 
 
 @contextmanager
-def _site(database: str, screenings: int, backup: Path | None) -> Iterator[Site]:
+def _site(database: str, screenings: int, keep: Path | None) -> Iterator[Site]:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="gcscreen-load-")))
-        if not backup:
-            source = Site(folder / "source")
-            source.run("migrate")
-            source.call("gcscreen.demo.programme.populate", screenings, CLINICS)
-            backup = source.folder / "gcscreen.sqlite3"
+        source = made_in(keep or folder, screenings).folder / "gcscreen.sqlite3"
         is_shared = database == "postgresql"
         url = stack.enter_context(postgres.cluster()).new_database() if is_shared else ""
         site = Site(folder / "site", url)
-        site.run("restore", backup.resolve())
+        site.run("restore", source.resolve())
         assert site.call(RECOUNT), "The counts are wrong before any load"
         yield site
 
@@ -146,8 +144,9 @@ def _working(nurses: list[Nurse], every: float, only: str = "") -> Iterator[Timi
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, argument_default=argparse.SUPPRESS)
     parser.add_argument("database", choices=LONGEST_WAIT_MS)
-    parser.add_argument("--backup", type=Path)
-    for flag in ("--seconds", "--staff", "--screenings", "--import-rows"):
+    parser.add_argument("--keep", type=Path)
+    parser.add_argument("--staff", type=int, nargs="+")
+    for flag in ("--seconds", "--screenings", "--import-rows"):
         parser.add_argument(flag, type=int)
     figures = run(**vars(parser.parse_args()))
     print(json.dumps(figures, indent=2))

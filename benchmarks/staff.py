@@ -1,5 +1,6 @@
 """What the load benchmark's nurses do, and how long each request takes them."""
 
+import re
 import time
 from collections import Counter, defaultdict
 from math import ceil
@@ -14,9 +15,15 @@ SHARES = {
     "worklist": 30,
     "home": 10,
     "save": 20,
+    "book": 5,
+    "scan tubes": 3,
+    "outbox": 2,
 }
 RESULTS = {"pg1": "100", "pg2": "10", "g17": "3.0", "hp_igg": "10"}
 KNOWN_PATIENTS = 60
+TUBES_AT_A_TIME = 5
+PAGES = {"home": "/", "outbox": "/texts/"}
+_FREE_PLACE = re.compile(r'name="place"[^>]*value="([^"]+)"')
 
 
 class Timings:
@@ -41,9 +48,9 @@ class Timings:
 
 
 class Nurse:
-    def __init__(self, port: int, number: int, session: str, patients: list, lists: list) -> None:
-        self.visitor, self.random = Visitor(port, session), Random(number)
-        self.number, self.patients, self.lists = number, patients, lists
+    def __init__(self, port: int, number: int, desk: dict) -> None:
+        self.visitor, self.random = Visitor(port, desk["session"]), Random(number)
+        self.number, self.desk = number, desk
         self.saved: list[str] = []
         self.screenings: list[int] = []
         self._registered = 0
@@ -62,12 +69,27 @@ class Nurse:
             if not is_right:
                 timings.errors.append(f"{name}: {answer.status}")
 
-        def opened(name: str, path: str) -> None:
+        def opened(name: str, path: str) -> str:
             answer = self.visitor.get(path)
             timed(name, answer, answer.status == 200)
+            return answer.text
 
-        if kind in ("home", "worklist"):
-            opened(kind, "/" if kind == "home" else self.random.choice(self.lists))
+        if kind in (*PAGES, "worklist"):
+            opened(kind, PAGES.get(kind) or self.random.choice(self.desk["lists"]))
+            return
+        if kind == "book":
+            if self.desk["to_book"]:
+                page = f"/screenings/{self.desk['to_book'].pop()}/book/"
+                place = self.random.choice(_FREE_PLACE.findall(opened("free places", page)))
+                answer = self.visitor.post(page, place=place)
+                # A colleague may have taken the place meanwhile, and the page then says so.
+                timed(kind, answer, answer.status in (200, 302))
+            return
+        if kind == "scan tubes":
+            numbers = "\n".join(self.random.choices(self.desk["tubes"], k=TUBES_AT_A_TIME))
+            answer = self.visitor.post("/tubes/scan/", numbers=numbers, event="received")
+            timed(kind, answer, answer.status == 302)
+            opened("scanned tubes", "/tubes/scan/")
             return
         if kind == "save alone":
             answer = self._save()
@@ -83,7 +105,7 @@ class Nurse:
             answer = self._save()
             timed(kind, answer, answer.is_saved)
         else:
-            query = self.random.choice(self.patients)[list(SHARES).index(kind)]
+            query = self.random.choice(self.desk["patients"])[list(SHARES).index(kind)]
             answer = self.visitor.post("/search/", query=query)
             timed(kind, answer, "/screenings/" in answer.location + answer.text)
         if answer.location:
@@ -98,20 +120,32 @@ class Nurse:
 
 
 def sign_in(count: int) -> tuple[str, list]:
-    """Runs on the site. A manager of every clinic, and nurses with patients to look for."""
+    """Runs on the site. A manager of every clinic, and each nurse's session and work."""
     from django.urls import reverse
 
     from gcscreen.clinics.models import Clinic
     from gcscreen.screening.models import Screening
+    from gcscreen.screening.queries.tubes import outstanding
     from gcscreen.screening.queries.worklists import WORKLISTS
     from tests.operations.whole.inside import signed_in
 
+    # The worker sends texts only by day.
+    Clinic.objects.update(time_zone=f"Etc/GMT{time.gmtime().tm_hour - 12:+d}")
     clinics = list(Clinic.objects.order_by("pk").values_list("pk", flat=True))
     lists = [reverse("worklist", args=[name]) for name in WORKLISTS]
     nurses = []
     for number in range(count):
         clinic = clinics[number % len(clinics)]
-        own = Screening.objects.filter(clinic=clinic).order_by("date")[:KNOWN_PATIENTS]
-        known = own.values_list("patient__code", "patient__phone", "patient__name")
-        nurses.append((signed_in("nurse", [clinic]), list(known), lists))
+        own = Screening.objects.filter(clinic=clinic)
+        known = own.order_by("date").values_list("patient__code", "patient__phone", "patient__name")
+        to_book = own.filter(step="to_book").values_list("id", flat=True)
+        colleague, colleagues = number // len(clinics), ceil(count / len(clinics))
+        desk = {
+            "session": signed_in("nurse", [clinic]),
+            "patients": list(known[:KNOWN_PATIENTS]),
+            "lists": lists,
+            "to_book": list(to_book.order_by("id"))[colleague::colleagues],
+            "tubes": list(outstanding([clinic]).values_list("number", flat=True)) or ["NONE"],
+        }
+        nurses.append(desk)
     return signed_in("manager", clinics), nurses

@@ -6,7 +6,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, filterfalse, islice
 
 import chardetng_py
 import webencodings
@@ -18,6 +18,7 @@ from scoring.reading.text import DITTO
 
 # The detector's hint is a country's domain. Singapore's expects both forms of Chinese.
 _CHINESE = b"sg"
+_SAMPLE_LINES = 2000
 # An export holds a patient's whole history in one cell. The file's own size is the only limit.
 csv.field_size_limit(2**31 - 1)
 
@@ -28,7 +29,7 @@ def decoded(data: bytes, named: str = "") -> tuple[str, str]:
         encoding = (
             webencodings.Encoding(named, codecs.lookup(named))
             if named
-            else chardetng_py.detect(data, allow_utf8=True, tld=_CHINESE)
+            else chardetng_py.detect(_sample(data), allow_utf8=True, tld=_CHINESE)
         )
         text, used = webencodings.decode(data, encoding, errors="strict")
     except (ValueError, LookupError, TypeError) as error:
@@ -37,6 +38,13 @@ def decoded(data: bytes, named: str = "") -> tuple[str, str]:
     if not (named or name in questions.ENCODINGS or name.startswith("utf-16")):
         raise questions.encoding()
     return text, name
+
+
+def _sample(data: bytes) -> bytes:
+    """The detector takes seconds over a large file, and lines of ASCII tell it nothing."""
+    lines = io.BytesIO(data)
+    telling = filterfalse(bytes.isascii, lines)
+    return b"".join(chain(islice(lines, _SAMPLE_LINES), islice(telling, _SAMPLE_LINES)))
 
 
 class Delimited:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from django.db import connection, models, transaction
 from django.db.models import Q
+from django.db.models.expressions import RawSQL
 
 
 class Rows(NamedTuple):
@@ -26,32 +27,37 @@ class Rows(NamedTuple):
     def placeholders(self) -> str:
         return f"VALUES ({', '.join(['%s'] * len(self.columns))})"
 
-    def upsert(self, source: str, updated: Sequence[str] | None = None) -> str:
-        """SQL that takes these columns from `source`, a VALUES list or a SELECT.
+    def insert(self, source: str) -> str:
+        """SQL that takes these columns from `source`, a VALUES list or a SELECT."""
+        return f"INSERT INTO {self.table} ({self.column_list}) {source}"
 
-        `updated` narrows the columns that an existing row takes.
-        """
-        statement = f"INSERT INTO {self.table} ({self.column_list}) {source}"
+    @property
+    def upsert(self) -> str:
+        statement = self.insert(self.placeholders)
         if "id" not in self.columns:
             return statement
-        names = [name for name in (self.columns if updated is None else updated) if name != "id"]
-        updates = ", ".join(
-            f"{name} = excluded.{name}" for name in map(connection.ops.quote_name, names)
-        )
-        return f"{statement} ON CONFLICT (id) DO {f'UPDATE SET {updates}' if names else 'NOTHING'}"
+        names = (connection.ops.quote_name(name) for name in self.columns if name != "id")
+        updates = ", ".join(f"{name} = excluded.{name}" for name in names)
+        return f"{statement} ON CONFLICT (id) DO UPDATE SET {updates}"
 
 
 def among(column: str, ids: Collection[int]) -> Q:
     """An import's IDs are unbroken, and a range is much quicker to ask for than a long list."""
     if len(ids) > 1 and max(ids) - min(ids) + 1 == len(set(ids)):
         return Q((f"{column}__gte", min(ids)), (f"{column}__lte", max(ids)))
-    return Q((f"{column}__in", ids))
+    return one_of(column, ids)
+
+
+def one_of(column: str, values: Collection[int] | Collection[str]) -> Q:
+    """Like `__in`, which takes longer to prepare each value than the database does to find it."""
+    marks = ", ".join(["%s"] * len(values))
+    return Q((f"{column}__in", RawSQL(marks, tuple(values)) if values else ()))
 
 
 def put(rows: Rows) -> None:
     if rows.values:
         with connection.cursor() as cursor:
-            cursor.executemany(rows.upsert(rows.placeholders), rows.values)
+            cursor.executemany(rows.upsert, rows.values)
 
 
 def reserve_ids(model: type[models.Model], count: int) -> Sequence[int]:

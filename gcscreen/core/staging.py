@@ -12,7 +12,8 @@ from more_itertools import chunked
 from gcscreen.core.rows import Rows
 
 # Without an adapter, Python takes five times as long over each NULL as over a number.
-sqlite3.register_adapter(NoneType, lambda null: null)
+# Any function that gives None will do, and a built-in one is quickest.
+sqlite3.register_adapter(NoneType, {}.get)
 
 
 class Stage:
@@ -20,6 +21,7 @@ class Stage:
         self._name = name
         self._tables: dict[str, Rows] = {}
         self._differing: dict[str, list[str]] = {}
+        self._published: set[str] = set()
 
     def table(self, model: type[Model]) -> str:
         return f"{self._name}_{model._meta.db_table}"
@@ -55,8 +57,12 @@ class Stage:
             for some in chunked(ids, 10_000):
                 marks = ", ".join(["%s"] * len(some))
                 for name, rows in self._tables.items():
-                    column = _link(rows, owner)
-                    cursor.execute(f"DELETE FROM {name} WHERE {column} IN ({marks})", some)
+                    theirs = f"FROM {name} WHERE {_link(rows, owner)} IN ({marks})"
+                    if name in self._published:
+                        stored = f"FROM {rows.table} WHERE id IN (SELECT id {theirs})"
+                        cursor.execute(f"DELETE {stored}", some)
+                    else:
+                        cursor.execute(f"DELETE {theirs}", some)
 
     def drop_unchanged(self, ignoring: str) -> None:
         """The rows that equal the stored ones in every column but this."""
@@ -96,11 +102,23 @@ class Stage:
                     cursor.execute(f"SELECT {tests} FROM {pairs}")
                     self._differing[staged] = list(compress(rows.columns, cursor.fetchone()))
 
+    def publish_first(self, *models: type[Model]) -> None:
+        """Tables whose rows are all new. `drop` can still take them back."""
+        with connection.cursor() as cursor:
+            for name in filter(self._tables.get, map(self.table, models)):
+                cursor.execute(self._tables[name].insert(f"SELECT * FROM {name}"))
+                self._published.add(name)
+
     def publish(self) -> None:
+        """Of a row that is stored already, only the columns that `survey` found are written."""
         with connection.cursor() as cursor:
             for name, rows in self._tables.items():
-                source = f"SELECT {rows.column_list} FROM {name} WHERE true"
-                cursor.execute(rows.upsert(source, self._differing.get(name)))
+                if name in self._published:
+                    continue
+                if columns := self._differing.get(name):
+                    cursor.execute(_update(rows.table, name, columns))
+                only_new = " WHERE true ON CONFLICT (id) DO NOTHING" if "id" in rows.columns else ""
+                cursor.execute(rows.insert(f"SELECT * FROM {name}{only_new}"))
 
     def close(self) -> None:
         if connection.is_usable() and not connection.needs_rollback:
@@ -111,6 +129,13 @@ class Stage:
 
 def _link(rows: Rows, owner: type[Model]) -> str:
     return "id" if rows.model is owner else f"{owner._meta.model_name}_id"
+
+
+def _update(table: str, staged: str, columns: list[str]) -> str:
+    """SQL that gives these columns to the stored rows that differ in any of them."""
+    news = ", ".join(f"{name} = s.{name}" for name in map(connection.ops.quote_name, columns))
+    differs = " OR ".join(_differs(name, "s") for name in columns)
+    return f"UPDATE {table} AS t SET {news} FROM {staged} s WHERE t.id = s.id AND ({differs})"
 
 
 def _differs(column: str, staged: str) -> str:

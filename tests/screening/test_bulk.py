@@ -7,7 +7,7 @@ import pytest
 from gcscreen.audit.models import AuditEvent
 from gcscreen.patients.models import Patient
 from gcscreen.screening.counts.rebuild import counts_are_right
-from gcscreen.screening.models import Screening
+from gcscreen.screening.models import Entry, Screening, Statement
 from gcscreen.screening.services import spool
 from gcscreen.screening.services.bulk import staged
 from gcscreen.screening.services.changes import Change
@@ -135,7 +135,8 @@ def test_saves_during_an_import_end_as_if_they_had_come_first(
 
     def stored(at):
         columns = ("patient__code", "patient__phone", "recommendation", "score_min", "profile")
-        return sorted(Screening.objects.filter(clinic=at).values_list(*columns))
+        said = [model.objects.filter(patient__clinic=at).count() for model in (Statement, Entry)]
+        return said, sorted(Screening.objects.filter(clinic=at).values_list(*columns))
 
     for at in (clinic, other_clinic):
         for code in known:

@@ -7,8 +7,10 @@ from django.urls import reverse
 
 from gcscreen.exchange.imports.services import store_records
 from gcscreen.screening.counts.rebuild import recount
+from gcscreen.screening.domain import patient_record
 from gcscreen.screening.models import Screening
 from gcscreen.screening.services.changes import Change
+from scoring.remembered import results_afresh
 from scoring.rules import facts
 from tests.followup.test_pathway import lists_of
 from tests.people import LOW, SYSTEM, follow, record_of, screen
@@ -57,7 +59,8 @@ def test_a_screening_entered_in_error_gives_no_risk(clinic):
 
 def test_an_accepted_result_goes_to_a_clinician_when_an_upgrade_finds_a_risk(clinic, monkeypatch):
     with monkeypatch.context() as release_1_0:
-        release_1_0.setattr(facts, "_AMOUNTS_SMOKED", ())
+        release_1_0.setattr(facts, "AMOUNTS_SMOKED", ())
+        release_1_0.setattr(patient_record, "results_of", results_afresh)
         screen(clinic, LOW, **EARLIER, cigarettes_per_day="20")
         accepted = [screen(clinic, LOW), screen(clinic, LOW, patient_id="002", smoking_years="30")]
         for screening in accepted:

@@ -30,8 +30,11 @@ def csv_blocks(rows: Rows) -> Iterator[bytes]:
 
 
 def csv_lines(rows: Rows) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows([cell and guard(cell) for cell in row] for row in rows)
+    text, rows = io.StringIO(), list(rows)
+    # Most cells repeat, and few need a guard.
+    if any(guard(cell) != cell for cell in set().union(*rows)):
+        rows = [[cell and guard(cell) for cell in row] for row in rows]
+    csv.writer(text).writerows(rows)
     return text.getvalue().encode()
 
 

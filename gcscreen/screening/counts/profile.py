@@ -6,6 +6,7 @@ One that was entered in error has a blank profile, which no figure, list or expo
 from bisect import bisect_left
 from datetime import date
 from functools import lru_cache
+from itertools import repeat
 from operator import getitem
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ from gcscreen.screening.domain.patient_record import ScreeningRecord
 from scoring.rules import blood
 from scoring.rules.assessment import FOR_GASTROSCOPY
 from scoring.rules.cai import AGE_BANDS, CAI, YOUNGEST
+from scoring.rules.model import Span
 from scoring.rules.ranges import measurement
 from scoring.rules.registry import tier_key
 
@@ -62,7 +64,7 @@ def counted(
         outcome = "known_cancer"
     cancer = state.cancer if holds_cancer else {}
     results = screening.results
-    ranks = {name: _rank(results.compared[name]) for name in RANKED}
+    compared, *ranks = _ranks(*map(results.compared.get, RANKED))
     values = (
         inputs.get("sex", ""),
         _age_band(inputs["age"]),
@@ -86,11 +88,11 @@ def counted(
         "whole" if rule.is_whole_panel(inputs) else "part" if blood.has_blood(inputs) else "none",
         FLAG["safety_not_asked" not in assessment.cautions],
         str(results.hp_status or ""),
-        "all" if all(ranks.values()) else "routine" if all(map(ranks.get, ROUTINE)) else "",
-        *[_marker_band(name, inputs.get(name)) for name in MARKER_LIMITS],
-        *ranks.values(),
+        compared,
+        *map(_marker_band, MARKER_LIMITS, map(inputs.get, MARKER_LIMITS)),
+        *ranks,
         *[_rank(cai_points.get(term.input)) for term in POINTS.values()],
-        *[inputs.get(name, "") for name in ANSWERS],
+        *map(inputs.get, ANSWERS, repeat("")),
         rule.code,
         FLAG[step.is_urgent],
         h_pylori.step.value if h_pylori else "",
@@ -136,11 +138,18 @@ def _age_band(age: str) -> str:
     )
 
 
-@lru_cache(maxsize=65536)
 def _marker_band(name: str, value: str | None) -> str:
     return str(bisect_left(MARKER_LIMITS[name], float(value.lstrip("<>=")))) if value else ""
 
 
+@lru_cache(maxsize=16384)
+def _ranks(*results: Span | None) -> tuple[str, ...]:
+    """Which models give an exact result, and then that of each."""
+    ranks = dict(zip(RANKED, map(_rank, results), strict=True))
+    exact = "all" if all(ranks.values()) else "routine" if all(map(ranks.get, ROUTINE)) else ""
+    return exact, *ranks.values()
+
+
 @lru_cache(maxsize=1024)
-def _rank(result: tuple[float, float] | None) -> str:
+def _rank(result: Span | None) -> str:
     return figure(result[0]) if result and result[0] == result[1] else ""

@@ -12,7 +12,7 @@ from gcscreen.screening.domain.exams import Exam
 from gcscreen.screening.domain.followup_state import FollowupState
 from gcscreen.screening.domain.patient_record import PatientRecord, ScreeningRecord
 from scoring.rules import recall
-from scoring.rules.facts import risks_of
+from scoring.rules.facts import completed_years, risks_of
 from scoring.rules.findings import GASTRIC_NEOPLASIA, NEOPLASIA
 
 Months = Mapping[str, int]
@@ -165,12 +165,8 @@ def _is_unseen_neoplasia(exam: Exam) -> bool:
 def _is_too_old(patient: PatientRecord, screening: ScreeningRecord, day: date) -> bool:
     """Without a birth date, only where it is certain."""
     if born := patient.details.get("birth_date"):
-        return _whole_years(date.fromisoformat(born), day) > recall.LAST_AGE
-    return int(screening.inputs["age"]) + _whole_years(screening.date, day) > recall.LAST_AGE
-
-
-def _whole_years(start: date, end: date) -> int:
-    return end.year - start.year - ((end.month, end.day) < (start.month, start.day))
+        return completed_years(date.fromisoformat(born), day) > recall.LAST_AGE
+    return int(screening.inputs["age"]) + completed_years(screening.date, day) > recall.LAST_AGE
 
 
 @lru_cache(maxsize=16384)

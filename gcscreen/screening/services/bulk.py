@@ -18,8 +18,9 @@ from gcscreen.core.parallel import in_processes, is_worth_sharing, rare_collecti
 from gcscreen.core.rows import put, reserve_ids
 from gcscreen.core.staging import Stage
 from gcscreen.patients.models import Patient
+from gcscreen.screening import models
 from gcscreen.screening.counts import tally
-from gcscreen.screening.models import Screening, Tally, WaitingRow
+from gcscreen.screening.models import Entry, Screening, Tally, WaitingRow
 from gcscreen.screening.services import waiting
 from gcscreen.screening.services.changes import Change, Outcome, Statement
 from gcscreen.screening.services.chunks import Chunk, Planned, work_out
@@ -110,6 +111,8 @@ class Staged:
         self._stage.survey()
         # One import at a time, or two that share patients would each wait for the other.
         with exclusively("publish"), transaction.atomic():
+            # These need no lock on their patients, so staff can go on saving to them.
+            self._stage.publish_first(Entry, models.Statement)
             stale = self._publish_all_but_stale()
             self._count_repeats()
             put(counts)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from more_itertools import partition
 
 from gcscreen.audit.log import audit_rows
 from gcscreen.audit.models import Action
@@ -61,8 +62,7 @@ def planner_for(changes: Sequence[Change], lock: bool) -> Planner:
 def writes_for(results: Collection[Result], user_id: int | None) -> store.Writes:
     joined = [result for result in results if result.screening]
     patients = dict.fromkeys(result.patient for result in joined if result.patient)
-    changed = [patient for patient in patients if patient.is_changed]
-    repeated = [patient for patient in patients if not patient.is_changed]
+    repeated, changed = map(list, partition(lambda patient: patient.is_changed, patients))
     writes = store.writes(changed, user_id, repeated=repeated)
     said = (
         statements.placed(each.statement, each.patient_id, each.screening_id) for each in joined

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from datetime import date
+from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import msgspec
@@ -31,6 +32,7 @@ class Content(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, tag
     is_contact: ClassVar[bool] = False
 
     @classmethod
+    @cache
     def kind(cls) -> str:
         return str(cls.__struct_config__.tag)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from django.utils.translation import gettext as _
 
+from gcscreen.core.rows import one_of
 from gcscreen.patients.domain.keys import national_id_key
 from gcscreen.patients.models import Patient
 from gcscreen.screening.domain.field_groups import answers_in
@@ -135,8 +136,8 @@ def patients_with_ids(keys: set[Key]) -> set[int]:
 
 def ids_in_use(keys: set[Key]) -> set[Key]:
     codes = {code for _clinic, code in keys}
-    first = Patient.objects.filter(code_key__in=codes).values_list("clinic_id", "code_key")
-    further = FurtherId.objects.filter(key__in=codes).values_list("clinic_id", "key")
+    first = Patient.objects.filter(one_of("code_key", codes)).values_list("clinic_id", "code_key")
+    further = FurtherId.objects.filter(one_of("key", codes)).values_list("clinic_id", "key")
     return keys.intersection([*first, *further])
 
 
@@ -144,7 +145,7 @@ def _holders(
     model: type[Patient | Screening | FurtherId | Tube], column: str, keys: set[Key], *owners: str
 ) -> set[int]:
     # Asked for the clinic too, SQLite may walk through all of that clinic's rows.
-    rows = model.objects.filter(**{f"{column}__in": {text for _clinic, text in keys}})
+    rows = model.objects.filter(one_of(column, {text for _clinic, text in keys}))
     return {
         ids[-1] or ids[0]
         for clinic_id, text, *ids in rows.values_list("clinic_id", column, *owners)

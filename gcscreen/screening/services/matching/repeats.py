@@ -10,6 +10,7 @@ from typing import NamedTuple
 from django.db.models import Max, Min
 from django.db.models.functions import Coalesce
 
+from gcscreen.core.rows import one_of
 from gcscreen.screening.models import Entry, Statement
 from gcscreen.screening.services.changes import Change
 from gcscreen.screening.services.matching.patient_index import concerned
@@ -39,7 +40,7 @@ def among(changes: Sequence[Change]) -> dict[int, Repeat]:
 
 def _sole_statements(codes: set[str]) -> dict[tuple[int, str | None], tuple[str, Repeat]]:
     """By clinic and patient ID: the statement from which all of that patient's entries come."""
-    entries = Entry.objects.filter(patient__code_key__in=codes).values("patient")
+    entries = Entry.objects.filter(one_of("patient__code_key", codes)).values("patient")
     # An entry that a person recorded has no statement.
     firsts = entries.annotate(first=Min(Coalesce("statement_id", 0)))
     sole = firsts.filter(first=Max("statement_id")).values("first")

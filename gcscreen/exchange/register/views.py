@@ -8,7 +8,7 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db import transaction
 from django.db.models import QuerySet
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.decorators import method_decorator
@@ -16,7 +16,7 @@ from django.utils.translation import gettext_lazy as _
 
 from gcscreen.clinics.access import Actor, Can
 from gcscreen.clinics.models import Clinic
-from gcscreen.clinics.requests import Request, requires
+from gcscreen.clinics.requests import Request, own_clinic, requires
 from gcscreen.core.pages import FormPage
 from gcscreen.exchange.register import tasks, wording
 from gcscreen.exchange.register.forms import AnswersForm, ListForm
@@ -45,11 +45,12 @@ class Lists(FormPage):
     request: Request
 
     def get_form_kwargs(self) -> dict[str, Any]:
-        actor = self.request.actor
-        clinic = actor.clinic(Can.IMPORT, str(self.kwargs.get("pk", self.request.clinic.pk)))
-        if "pk" in self.kwargs and not clinic:
-            raise Http404
-        own = {"clinics": actor.clinics(Can.IMPORT), "initial": {"clinic": clinic and clinic.code}}
+        if "pk" in self.kwargs:
+            code = own_clinic(self.request, self.kwargs["pk"], Can.IMPORT).code
+        else:
+            # A county's hospital has no register of its own, and imports its townships' lists.
+            code = self.request.clinic.code if self.request.clinic.has_register else ""
+        own = {"clinics": self.request.actor.clinics(Can.IMPORT), "initial": {"clinic": code}}
         return super().get_form_kwargs() | own
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:

@@ -29,6 +29,7 @@ from gcscreen.lists.table import Table
 from scoring.problems import Problem, check_limit
 
 PAGE_SIZES = (25, 50, 100, 250)
+SEEN_AT_A_GLANCE = 10  # A list no longer than this shows no filters.
 MOST_PRINTED, MOST_DOWNLOADED = 3000, 50_000
 _LOADED_TOGETHER = 1000
 
@@ -172,6 +173,7 @@ class ListPage(View):
             context["everyone"] = " ".join(map(str, ids[0:count]))
         return context | {
             "shown_at": shown_at,
+            "is_long": count > SEEN_AT_A_GLANCE,
             "sizes": PAGE_SIZES if count > PAGE_SIZES[0] else (),
         }
 

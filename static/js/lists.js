@@ -44,7 +44,7 @@ document.addEventListener("toggle", fitTables, true);
 function prepare() {
   fitTables();
   countTicks();
-  for (const form of document.querySelectorAll("[data-applies-at-once]:not(:has(input))")) {
+  for (const form of document.querySelectorAll("[data-applies-at-once]:not(:has(input.form-control))")) {
     form.querySelector("button").hidden = true;
   }
 }

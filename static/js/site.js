@@ -59,7 +59,7 @@ if (backToList && sessionStorage.worklist) {
   backToList.hidden = false;
 }
 
-// The second half of a double click must not decide for the next patient.
+// The second half of a double click must not decide for the patients on the next page.
 for (const button of document.querySelectorAll("[data-pauses]")) {
   button.disabled = true;
   setTimeout(() => (button.disabled = false), 500);

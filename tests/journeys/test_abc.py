@@ -25,6 +25,7 @@ def test_from_the_choice_of_rule_to_recall(page, clinic):
     browse_as(page, nurse)
     page.goto("/new/")
     expect(page.locator("[name=g17], [name=fried_food]")).to_have_count(0)
+    page.get_by_text("Blood results", exact=True).click()
     typed = {"patient_id": "00123", "name": "测试甲", "pg1": "30", "pg2": "15", "hp_igg": "80"}
     for name, value in (typed | {"birth_date": f"{clinic.today().year - 45}0101"}).items():
         page.fill(f"[name={name}]", value)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import cached_property
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.contrib import messages
 from django.db.models import Q, QuerySet
@@ -185,13 +186,27 @@ class Decisions(ScreeningList):
         return Cell(reasons, notes=notes)
 
 
+def _list_at(request: Request, query: str) -> Decisions:
+    view = Decisions(request=copy(request))
+    view.request.GET = QueryDict(query)
+    return view
+
+
+def next_tab(request: Request, query: str) -> str:
+    """The address of this tab or, once it is empty, of the first that still has patients."""
+    try:
+        waiting = [tab for tab in _list_at(request, query).get_tabs() if tab.size]
+    except (Problem, Http404):
+        waiting = []
+    if waiting and not any(tab.is_current for tab in waiting):
+        query = waiting[0].url.removeprefix("?")
+    return reverse("worklist", args=["decision"], query=QueryDict(query))
+
+
 def next_in_queue(request: Request, query: str, screening_id: int) -> str:
     """The address of the screening that follows this one on the list, or "" after the last."""
-    view = Decisions()
-    view.request = copy(request)
-    view.request.GET = QueryDict(query)
     try:
-        ids = list(view.ids()[:LOOKED_AHEAD])
+        ids = list(_list_at(request, query).ids()[:LOOKED_AHEAD])
     except (Problem, Http404):
         return ""
     at = ids.index(screening_id) if screening_id in ids else -1
@@ -215,4 +230,4 @@ def accept_in_bulk(request: Request) -> HttpResponse:
             "Those who still await a decision are on these lists."
         )
         messages.warning(request, changed % {"count": left})
-    return redirect(list_url(request, reverse("worklist", args=["decision"])))
+    return redirect(next_tab(request, urlsplit(list_url(request)).query))

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from django.http import QueryDict
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
@@ -13,7 +12,7 @@ from gcscreen.clinics.access import Can
 from gcscreen.followup import finding_forms, forms, services
 from gcscreen.followup.domain import FollowUp
 from gcscreen.followup.presenters.timeline import Moment, timeline
-from gcscreen.followup.views.decisions import next_in_queue
+from gcscreen.followup.views.decisions import next_in_queue, next_tab
 from gcscreen.lists.actions import FromList
 from gcscreen.screening.domain.codes import DECISIONS, CallOutcome
 from gcscreen.screening.domain.exams import Exam
@@ -117,7 +116,7 @@ class Decide(EntryPage):
             patient=self.patient.details.get("name") or self.patient.ids[0],
             decision=DECISIONS["refer" if form.cleaned_data["refer"] else "no_gastroscopy"],
         )
-        return following or reverse("worklist", args=["decision"], query=QueryDict(queue))
+        return following or next_tab(self.request, queue)
 
 
 class Acknowledge(EntryPage):

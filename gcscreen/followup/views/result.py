@@ -42,6 +42,7 @@ def result(request: Request, pk: int) -> HttpResponse:
         "tone": _tone(followup),
         "one_click": _one_click(followup) if actions.due_name == "decide" else "",
         "queue": _queue(request),
+        "enter_leads_on": _enter_leads_on(followup),
         "next_to_decide": _next_to_decide(request, followup),
         "may_amend": may(request.actor, Can.ENTER_FINDINGS, patient, screening),
         "may_audit": request.actor.can(Can.MANAGE, patient.clinic.pk),
@@ -61,6 +62,13 @@ def _one_click(followup: FollowUp) -> str:
     if followup.may_refer_unexplained:
         return "refer" if followup.usual_unit else ""
     return "no_gastroscopy" if followup.advice is False else ""
+
+
+def _enter_leads_on(followup: FollowUp) -> bool:
+    """After an intake, Enter opens the next form. A slip of the finger must not hide an alarm."""
+    screening = followup.screening
+    is_new = screening.date == followup.today and len(screening.entries) == 1
+    return is_new and not followup.has_alarm
 
 
 def _queue(request: Request) -> str:

@@ -86,7 +86,7 @@ class AboutPerson(FormPage):
     def person(self) -> RegisterPerson:
         return _open(self.request, self.kwargs["pk"], self.needs)
 
-    @property
+    @cached_property
     def back_url(self) -> str:
         return reverse("register_person", args=[self.person.pk])
 

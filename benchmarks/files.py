@@ -83,12 +83,15 @@ def environment(folder: Path) -> dict[str, str]:
 
 def timed(command: list[str | Path], folder: Path, rows: int) -> dict[str, float]:
     started = time.perf_counter()
-    process = subprocess.Popen(
-        command, cwd=ROOT, env=environment(folder), stdout=subprocess.DEVNULL
-    )
-    _pid, status, usage = os.wait4(process.pid, 0)
+    log = folder / "stderr"
+    with log.open("wb") as errors:
+        process = subprocess.Popen(
+            command, cwd=ROOT, env=environment(folder), stdout=subprocess.DEVNULL, stderr=errors
+        )
+        _pid, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - started
     if status:
+        sys.stderr.buffer.write(log.read_bytes())
         raise subprocess.CalledProcessError(status, command)
     return {
         "seconds": round(seconds, 2),

@@ -6,6 +6,7 @@ from gcscreen.screening.domain.entries.tubes import Rejection
 from gcscreen.screening.domain.field_groups import ANSWERS, DETAILS, REPORTS, RESULTS
 from scoring.kinds import Remarks
 from scoring.reading.rows import Row
+from scoring.reading.text import tidy
 
 _REASONS = {
     Rejection.HAEMOLYSED: r"(grossly )?ha?emoly(sed|zed|sis)|(严重|重度)?溶血",
@@ -60,7 +61,7 @@ def _in_problem(problem: str) -> Rejection | None:
 
 
 def _reason(text: str) -> Rejection | None:
-    if len(text) > _LONGEST or not (found := _SAYS_SO.fullmatch(text.lower())):
+    if len(text) > _LONGEST or not (found := _SAYS_SO.fullmatch(tidy(text))):
         return None
     named = (reason for reason in _REASONS if found[reason])
     return next(named, Rejection.OTHER if found["rejected"] else None)

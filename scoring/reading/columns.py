@@ -30,6 +30,10 @@ _PLAIN_ID = re.compile("[A-Za-z0-9]*[0-9][Xx]?")
 # More than a plain name, ID or number, and so worth searching for a warning.
 _ANNOTATED = re.compile(r"[(（,，;；:：]|[^\0-~] | [-/] ")
 _PLACES = ("locality", "address")
+# Here Na and Nan are names. In any other column they are how R and pandas write a blank.
+_MAY_BE_NA = ("name", "clinic", "locality")
+# What a program makes of digits that it takes for a number: 13800000001.0 or 13,800,000,001.
+_AS_A_NUMBER = re.compile(r"([0-9]+|[0-9]{1,3}(?:,[0-9]{3}){2,})(?:\.00?)?")
 _LONG = re.compile(r"[^\0-~]{4}|[ -~][^\0-~]| \D+ \D|\d [a-z]")
 # More than any name, whatever it says.
 _NAME_AND_NOTE = re.compile(r"\w ?[(（;；:：].*\w\w|[一-鿿]{2}[ ,，]+[一-鿿]{4}")
@@ -151,9 +155,15 @@ class TextColumn(Column):
 
     def read(self, text: str, unit: str) -> Values:
         # A placeholder taken as an ID would make strangers one patient.
-        value = "" if _is_placeholder(text) else self.kind.parse(text)
+        value = "" if self._is_placeholder(text) else self.kind.parse(text)
+        if self.target in ("national_id", "phone") and (digits := _AS_A_NUMBER.fullmatch(value)):
+            value = digits[1].replace(",", "")
         values = {self.target: value} if value else {}
         return values | remarks.read(text) if self._holds_a_note(text) else values
+
+    def _is_placeholder(self, text: str) -> bool:
+        is_name = self.target in _MAY_BE_NA and text.lower() in ("na", "nan")
+        return not (text[-1:].isdigit() or is_name) and is_missing(tidy(text))
 
     def _holds_a_note(self, text: str) -> bool:
         """People squeeze one in after a name or a number."""
@@ -257,7 +267,3 @@ def column_for(header: Header, answers: Answers, cells: Cells, all_dates: Cells 
     if isinstance(kind, Day):
         return DateColumn(header, answers, cells, all_dates)
     return (TextColumn if isinstance(kind, Text) else Column)(header, answers, cells)
-
-
-def _is_placeholder(text: str) -> bool:
-    return not text[-1:].isdigit() and text.lower() not in ("na", "nan") and is_missing(tidy(text))

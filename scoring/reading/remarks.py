@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from scoring import options
 from scoring.fields import FIELDS, Values
@@ -86,6 +86,7 @@ _NO_WORDS = re.compile(
     r"|(?<=\d[- ])(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*(?=[- ]\d)"
 )
 _WORD = re.compile(r"[^\W\d_a-z]|(?<![a-z\d])[a-z]+(?![a-z\d])|\d[a-z]{3,}\b|[+√✓✔☑●○×±]|^[!?↑↓]+$")
+_SERIAL = re.compile("[0-9]{3,}")
 CORRECTION_STEMS = ("更正", "订正", "訂正", "修正", "correct", "amended")
 _CORRECTION = re.compile(
     r"\(?(已|结果)?(更正|订正|修正|corrected|correction|amended)"
@@ -125,7 +126,15 @@ def is_nothing(text: str) -> bool:
 def has_words(text: str) -> bool:
     """Whether a cell is more than a number, a measurement, a date, a code or an empty mark."""
     rest = _NO_WORDS.sub("", tidy(text))
-    return bool(_WORD.search(rest) or is_error(text) or (rest.islower() and warnings_in(text)))
+    if _WORD.search(rest) or is_error(text):
+        return True
+    return rest.islower() and _code_warns(_SERIAL.sub("000", text))
+
+
+@lru_cache(maxsize=1024)
+def _code_warns(code: str) -> bool:
+    """As `PPI20` does. A column of codes differs only in its serial numbers."""
+    return bool(warnings_in(code))
 
 
 def warnings_in(text: str) -> set[str]:

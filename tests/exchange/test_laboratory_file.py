@@ -51,6 +51,7 @@ def test_each_row_goes_to_its_tube_and_an_undo_makes_it_outstanding(send, clinic
     ("cells", "reason"),
     [
         ({"remark": "haemolysed"}, "haemolysed"),
+        ({"remark": "標本破損"}, "damaged"),
         ({"remark": "Rejected: QNS"}, "too_little"),
         ({"pg1": "溶血", "pg2": "溶血"}, "haemolysed"),
         ({"pg1": "rejected"}, "other"),

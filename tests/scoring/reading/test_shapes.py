@@ -265,3 +265,20 @@ def test_a_person_can_say_that_a_placeholder_is_real_and_that_samples_were_sound
     text = "age,g17,fasting\n55,0,\n55,>999,no\n55,,\n"
     assert values(text, "g17", answers) == ["0", ">999", None]
     assert values(text, "fasting", answers) == ["yes", "no", None]
+
+
+@pytest.mark.parametrize("blank", ["NA", "NaN"])
+def test_a_blank_from_r_or_pandas_is_nobodys_id(blank):
+    text = f"patient_id,national_id,specimen_id,phone,name,age\n{f'{blank},' * 4}Na,55\n"
+    assert read(text)[1][0].record == {"name": "Na", "age": "55"}
+
+
+@pytest.mark.parametrize("cell", ["13800000001", "13800000001.0", '"13,800,000,001"'])
+def test_a_phone_that_was_saved_as_a_number_keeps_its_digits(cell):
+    assert values(f"age,phone\n55,{cell}\n", "phone") == ["13800000001"]
+
+
+def test_a_code_is_a_remark_only_if_it_warns():
+    cells = ["TJ0000001", "PPI2026", "TJ0000002", "omeprazole100mg"]
+    found = values("age,other\n" + "".join(f"55,{cell}\n" for cell in cells), "remark")
+    assert [bool(each) for each in found] == [False, True, False, True]

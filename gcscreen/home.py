@@ -14,7 +14,7 @@ from gcscreen.clinics.models import Clinic
 from gcscreen.clinics.requests import Request
 from gcscreen.exchange.unmatched import views as unmatched
 from gcscreen.followup.h_pylori import presenters as h_pylori
-from gcscreen.followup.results import views as results
+from gcscreen.followup.results.views import telling as results
 from gcscreen.followup.views import lists as worklists
 from gcscreen.laboratory.tubes import lists as tubes
 from gcscreen.lists.filters import clinics_in_view

@@ -22,7 +22,7 @@ class PlaceForm(EntryForm):
         label=_("Free places"), error_messages={"required": _("Choose a time.")}
     )
     must_be_told = forms.BooleanField(
-        label=_("The patient has yet to be told this time"),
+        label=_("The patient does not know this time yet"),
         required=False,
         help_text=_("They then wait under Results to give."),
     )

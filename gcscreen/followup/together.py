@@ -1,6 +1,6 @@
 """Opening the many screenings that somebody has ticked on a list."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from django.db.models import Q
@@ -26,9 +26,15 @@ def open_each(actor: Actor, ids: Collection[int], action: Can) -> list[FollowUp]
     return _followups(actor, ids, action, store.load(_patient_ids(actor, ids, action)))
 
 
+def open_in_order(actor: Actor, ids: Sequence[int], action: Can) -> list[FollowUp]:
+    """The same, in the order in which the IDs are given."""
+    found = {each.screening.id: each for each in open_each(actor, ids, action)}
+    return [found[id] for id in ids if id in found]
+
+
 @contextmanager
 def editing_each(actor: Actor, ids: Collection[int], action: Can) -> Iterator[list[FollowUp]]:
-    """The same, locked, to add entries to."""
+    """As `open_each`, but locked, to add entries to."""
     with editing(actor, _patient_ids(actor, ids, action)) as patients:
         yield _followups(actor, ids, action, patients)
 

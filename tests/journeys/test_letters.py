@@ -3,8 +3,8 @@
 import re
 import zlib
 from datetime import timedelta
+from itertools import product
 
-import pytest
 from django.urls import reverse
 
 from gcscreen.followup.letters.wording import WORDS
@@ -14,6 +14,7 @@ from tests.people import QUESTIONNAIRE, P, follow, make_staff, screen
 from tests.register.lists import enrol
 
 LONG_NAME = "Maria Magdalena Fernández de la Cruz Ouyang-Abdulrahman"
+LANGUAGES = ("en", "zh-hans")
 RISKS = {"family_history": "yes", "smoking": "yes", "hp_igg": "31"}
 PATIENTS = {
     "low": P,
@@ -34,22 +35,48 @@ PATIENTS = {
 }
 
 
-@pytest.mark.parametrize("language", ["en", "zh-hans"])
-def test_each_letter_is_one_page(page, clinic, language):
+# Printing is slow, so letters of one kind are printed together.
+APPEND = """async (urls) => {
+    for (const url of urls) {
+        const text = await (await fetch(url)).text();
+        const letter = new DOMParser().parseFromString(text, "text/html").querySelector("article");
+        document.querySelector("main").append(letter);
+    }
+}"""
+# Copies of the letter, each a little longer, so that the page ends at every part of it.
+LENGTHEN = """(heights) => {
+    const letter = document.querySelector("article");
+    letter.querySelector(".booked").replaceChildren();
+    letter.replaceWith(...heights.map((height) => {
+        const copy = letter.cloneNode(true);
+        copy.querySelector(".booked").style.height = `${height}px`;
+        return copy;
+    }));
+}"""
+
+
+def open_together(page, name, screenings):
+    first, *others = (reverse(name, args=[each.pk]) for each in screenings)
+    page.goto(first)
+    page.evaluate(APPEND, others)
+
+
+def test_each_letter_is_one_page(page, clinic):
     clinic.name = "The Second Affiliated Hospital of Riverside Medical University"
     clinic.phone, clinic.other_kit = "010-5550 1234", "Another maker's chemiluminescence kit"
     clinic.save()
-    urls = {"paper form": reverse("blank_questionnaire")}
-    for number, (kind, values) in enumerate(PATIENTS.items()):
-        screening = screen(clinic, values, patient_id=str(number), name=LONG_NAME)
-        for letter in ("referral_letter", "result_sheet"):
-            urls[f"{letter}: {kind}"] = reverse(letter, args=[screening.pk])
-    browse_as(page, make_staff("nurse", clinic), language)
-    pages = {}
-    for name, url in urls.items():
-        assert page.goto(url).ok
-        pages[name] = printed_pages(page)
-    assert pages == dict.fromkeys(urls, 1)
+    screenings = [
+        screen(clinic, values, patient_id=str(number), name=LONG_NAME, language=language)
+        for number, (values, language) in enumerate(product(PATIENTS.values(), LANGUAGES))
+    ]
+    nurse = make_staff("nurse", clinic)
+    for language in LANGUAGES:
+        browse_as(page, nurse, language)
+        page.goto(reverse("blank_questionnaire"))
+        assert printed_pages(page) == 1, language
+    for name in ("referral_letter", "result_sheet"):
+        open_together(page, name, screenings)
+        assert printed_pages(page) == len(screenings), name
 
 
 def texts_on_pages(page):
@@ -69,24 +96,23 @@ def test_the_longest_letters_keep_their_pages_and_the_signature_its_content(page
         clinic=clinic, place="Block C", preparation_en="words " * 100, preparation_zh="准备" * 300
     )
     booking = {"on": "2026-04-01", "status": "booked", "appointment": clinic.today() + timedelta(9)}
-    browse_as(page, make_staff("nurse", clinic))
-    for number, language in enumerate(("en", "zh-hans")):
+    screenings = []
+    for language in LANGUAGES:
         details = {"name": LONG_NAME, "language": language, "address": "1 Long Lane, " * 9}
         values = PATIENTS["urgent, with every caution"] | details
-        screening = screen(clinic, values, patient_id=str(number))
-        follow(screening, ("referral", booking))
+        screenings.append(screen(clinic, values, patient_id=language))
+        follow(screenings[-1], ("referral", booking))
         enrol(clinic, **details)
-        for name in ("letter", "result_sheet"):
-            page.goto(reverse(name, args=[screening.pk]))
-            assert printed_pages(page) == 1, name
+    browse_as(page, make_staff("nurse", clinic))
+    for name in ("letter", "result_sheet"):
+        open_together(page, name, screenings)
+        assert printed_pages(page) == 2, name
     page.goto(reverse("print_invitations"))
     assert printed_pages(page) == 2
 
-    # Wherever the page ends, the last one has more than a signature and a footer.
-    page.goto(reverse("referral_letter", args=[screening.pk]))
-    page.evaluate("document.querySelector('.booked').replaceChildren()")
-    last_pages = []
-    for height in range(0, 240, 40):
-        page.evaluate(f"document.querySelector('.booked').style.height = '{height}px'")
-        last_pages += texts_on_pages(page)[1:]
-    assert min(last_pages) > 20
+    open_together(page, "referral_letter", screenings[-1:])
+    heights = list(range(0, 200, 20))
+    page.evaluate(LENGTHEN, heights)
+    texts = texts_on_pages(page)
+    assert len(heights) < len(texts) < 2 * len(heights)  # Some need a second page.
+    assert min(texts) > 20  # A signature and a footer have fewer than 10.

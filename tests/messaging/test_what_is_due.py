@@ -254,8 +254,8 @@ def test_a_text_is_in_the_patients_language_and_names_the_unit(clinic, other_cli
     ("typed", "in_china", "elsewhere"),
     [
         ("100 0000 0001", "10000000001", "10000000001"),
-        ("+86 100-0000-0001", "10000000001", "10000000001"),
-        ("008610000000001", "10000000001", "10000000001"),
+        ("+86 100-0000-0001", "10000000001", "8610000000001"),
+        ("008610000000001", "10000000001", "8610000000001"),
         ("１００００００００0１", "10000000001", "10000000001"),
         ("0571-55501234，10000000001", "10000000001", "057155501234"),
         ("10000000001 10000000002", "10000000001", "10000000001"),
@@ -267,13 +267,13 @@ def test_a_text_is_in_the_patients_language_and_names_the_unit(clinic, other_cli
     ],
 )
 def test_a_phone_as_people_type_it(typed, in_china, elsewhere):
-    assert for_portal(mobile_number(typed, "Asia/Shanghai")) == in_china
-    assert for_portal(mobile_number(typed, "Europe/London")) == elsewhere
+    for zone, expected in (("Asia/Shanghai", in_china), ("Europe/London", elsewhere)):
+        assert for_portal(mobile_number(typed, zone), zone) == expected
 
 
 @given(st.text("0123456789+-=@ ,/()٣１a", max_size=40), st.sampled_from(["Asia/Shanghai", "UTC"]))
 def test_a_portal_gets_one_number_of_digits_or_none(typed, zone):
-    assert re.fullmatch("([0-9]{8,15})?", for_portal(mobile_number(typed, zone)))
+    assert re.fullmatch("([0-9]{8,15})?", for_portal(mobile_number(typed, zone), zone))
 
 
 def test_a_person_who_is_removed_and_listed_again_gets_no_second_invitation(clinic):

@@ -66,7 +66,7 @@ def book_typed(
         if time is None:
             raise Problem(_("Give the time."), "time")
         if day.is_closed_at(time):
-            raise Problem(_("The unit is closed then."), "appointment")
+            raise Problem(_("The unit is closed at that time."), "appointment")
         if day.is_in_session(time):
             raise Problem(_("This time is in a session. Choose one of its free places."), "time")
     services.book(followup, note, appointment=appointment, unit=unit, time=time)

@@ -30,6 +30,7 @@ class SetUp(UnitPage):
             unit=self.unit,
             sessions=sessions,
             places=sum(session.size for session in sessions),
+            keeps_places=any(session.urgent_places for session in sessions),
             closures=Closure.objects.filter(unit=self.unit, last__gte=self.unit.today()),
             displaced=len(Diary.of(self.unit).displaced()),
             **kwargs,

@@ -106,7 +106,7 @@ class Close(Moving):
     form_class = ClosureForm
     title = _("Close days or cancel a session")
     intro = _("If anyone is booked then, you see their new places before anything changes.")
-    submit: Any = _("Close the diary then")
+    submit: Any = _("Close these days")
 
     def get_form_kwargs(self) -> dict[str, Any]:
         return super().get_form_kwargs() | {"unit": self.unit}
@@ -134,5 +134,5 @@ class Close(Moving):
 
     def save(self, form: Any) -> str:
         offers = together.close(self.request.actor, form.closure)
-        messages.success(self.request, _("The diary is closed then."))
+        messages.success(self.request, _("The diary is closed at that time."))
         return report(self.request, offers, self.back_url)

@@ -39,17 +39,17 @@ def letter_for(followup: FollowUp) -> Letter | None:
 
 
 class Printer:
-    """Make one for each run of letters."""
+    """Make one for each run of letters. It reads each clinic's settings once."""
 
     def __init__(self) -> None:
-        self._wording = ClinicsWording()
-        self._stationery = cache(lambda id: Stationery.of(Clinic.objects.get(pk=id)))
+        self.wording = ClinicsWording()
+        self.stationery = cache(lambda id: Stationery.of(Clinic.objects.get(pk=id)))
 
     def to_patient(self, followup: FollowUp, letter: Letter) -> str:
         patient, booking, due = followup.patient, followup.booking_ahead, followup.step.due
-        unit = self._stationery(followup.unit_id).clinic
-        with _language_of(patient.details):
-            words = self._wording.filled(
+        unit = self.stationery(followup.unit_id).clinic
+        with language_of(patient.details):
+            words = self.wording.filled(
                 patient.clinic,
                 letter,
                 patient.details,
@@ -57,44 +57,44 @@ class Printer:
                 time=booking.when if booking else "",
                 month=date_format(due, "YEAR_MONTH_FORMAT") if due else "",
             )
-            context = {"letter": letter, "words": words}
-            return _sheet("letters/to_patient.html", self._about(followup) | context)
+            return self.page("letters/to_patient.html", followup, letter=letter, words=words)
 
     def referral(self, followup: FollowUp) -> str:
         patient, screening = followup.patient, followup.screening
         grounds = (each for each in screening.entries if each.content is followup.state.grounds)
-        with _language_of(patient.details):
-            context = {
-                "explanation": Explanation(screening.inputs, screening.assessment),
-                "grounds": next(grounds, None),
-                "words": self._wording.filled(patient.clinic, "referral", patient.details),
-            }
-            return _sheet("letters/referral.html", self._about(followup) | context)
+        with language_of(patient.details):
+            return self.page(
+                "letters/referral.html",
+                followup,
+                explanation=Explanation(screening.inputs, screening.assessment),
+                grounds=next(grounds, None),
+                words=self.wording.filled(patient.clinic, "referral", patient.details),
+            )
 
     def invitation(self, clinic: Clinic, person: RegisterPerson) -> str:
-        details = details_of(person)
-        with _language_of(details):
-            context = {
-                "clinic": clinic,
-                "person": person,
-                "letter": Letter.INVITATION,
-                "words": self._wording.filled(clinic, Letter.INVITATION, details),
-            }
-            return _sheet("letters/invitation.html", context)
+        details, letter = details_of(person), Letter.INVITATION
+        with language_of(details):
+            words = self.wording.filled(clinic, letter, details)
+            return _render(
+                "letters/invitation.html", clinic=clinic, person=person, letter=letter, words=words
+            )
 
-    def _about(self, followup: FollowUp) -> dict[str, Any]:
-        return {
-            "patient": followup.patient,
-            "screening": followup.screening,
-            "followup": followup,
-            "clinic": followup.patient.clinic,
-            "stationery": self._stationery(followup.unit_id),
-        }
+    def page(self, template: str, followup: FollowUp, **context: Any) -> str:
+        """About one screening, in the active language."""
+        return _render(
+            template,
+            patient=followup.patient,
+            screening=followup.screening,
+            followup=followup,
+            clinic=followup.patient.clinic,
+            stationery=self.stationery(followup.unit_id),
+            **context,
+        )
 
 
-def _language_of(details: Values) -> translation.override:
+def language_of(details: Values) -> translation.override:
     return translation.override(details.get("language") or translation.get_language())
 
 
-def _sheet(template: str, context: dict[str, Any]) -> str:
+def _render(template: str, **context: Any) -> str:
     return render_to_string(template, context | {"is_demo": settings.DEMO})

@@ -20,7 +20,7 @@ from gcscreen.followup.letters import services
 from gcscreen.followup.letters.forms import WordingForm
 from gcscreen.followup.letters.sheets import Printer, letter_for
 from gcscreen.followup.letters.wording import WORDS
-from gcscreen.followup.together import open_each
+from gcscreen.followup.together import open_in_order
 from gcscreen.lists.actions import MOST_CHOSEN, chosen, list_url, ticked
 from gcscreen.lists.filters import clinics_in_view
 from gcscreen.register import queries as register
@@ -54,13 +54,10 @@ def letter(request: Request, pk: int) -> HttpResponse:
 @requires(Can.CONTACT)
 def letters(request: Request) -> HttpResponse:
     """In the list's order."""
-    ids = chosen(request)
-    found = {each.screening.id: each for each in open_each(request.actor, ids, Can.CONTACT)}
-    if not found:
+    if not (followups := open_in_order(request.actor, chosen(request), Can.CONTACT)):
         messages.warning(request, gettext("Nobody was ticked."))
         return redirect(list_url(request))
-    audit(request.actor.user_id, Action.PRINT, (each.patient.key for each in found.values()))
-    followups = [found[id] for id in ids if id in found]
+    audit(request.actor.user_id, Action.PRINT, (each.patient.key for each in followups))
     return _letters(request, followups, {"back_url": list_url(request)})
 
 

@@ -1,17 +1,11 @@
 """The result sheet: one A4 page in plain words, in the patient's language."""
 
-from collections.abc import Iterable, Iterator
-from functools import cache
 from typing import Any
 
-from django.conf import settings
-from django.template.loader import render_to_string
-from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
-from gcscreen.clinics.models import Clinic
 from gcscreen.followup.domain import FollowUp
-from gcscreen.followup.letters.wording import ClinicsWording
+from gcscreen.followup.letters.sheets import Printer, language_of
 from gcscreen.followup.models import Stationery
 from gcscreen.screening.domain.h_pylori import is_known
 from gcscreen.screening.domain.pathway import play
@@ -85,7 +79,7 @@ def headline(followup: FollowUp) -> Any:
     return _MESSAGES[_message(followup)][0]
 
 
-def _values(followup: FollowUp) -> dict[str, Any]:
+def _values(followup: FollowUp, message: str) -> dict[str, Any]:
     """A score is left out where the advice does not follow from it, since it would mislead."""
     inputs, result = followup.screening.inputs, followup.screening.assessment
     explanation, set_aside = Explanation(inputs, result), blood.set_aside(inputs)
@@ -93,7 +87,7 @@ def _values(followup: FollowUp) -> dict[str, Any]:
     ratio = blood.ratio(inputs)
     shown["pg_ratio"] = ratio_text(ratio) if ratio != ANYTHING else ""
     shown["hp_status"] = explanation.value("hp_status")
-    advised = {"low": False, "refer": True}.get(_message(followup))
+    advised = {"low": False, "refer": True}.get(message)
     follows = advised is not None and advised == followup.advice and not explanation.is_indicative
     return {
         "explanation": explanation if follows else None,
@@ -111,30 +105,19 @@ def _fullness(followup: FollowUp, unit: Stationery, has_values: bool) -> str:
     return "is-full" if has_values or preparation else ""
 
 
-def sheets_for(followups: Iterable[FollowUp]) -> Iterator[str]:
-    stationery_of = cache(lambda clinic_id: Stationery.of(Clinic.objects.get(pk=clinic_id)))
-    wording = ClinicsWording()
-    for followup in followups:
-        patient, screening, message = followup.patient, followup.screening, _message(followup)
-        context = {
-            "patient": patient,
-            "screening": screening,
-            "followup": followup,
-            "clinic": patient.clinic,
-            "stationery": stationery_of(followup.unit_id),
-            "alarm_symptoms": [code for code in SYMPTOMS if code in ALARM_SYMPTOMS],
-            "message": _MESSAGES[message],
-            "gives_no_date": message in ("urgent", "review"),
-            "knows_of_h_pylori": is_known(play(patient)),
-            "days_to_pause": _days_to_pause(followup),
-            "is_demo": settings.DEMO,
-        }
-        with translation.override(patient.details.get("language") or translation.get_language()):
-            if stationery_of(patient.clinic.pk).shows_values:
-                context["values"] = _values(followup)
-            context["fullness"] = _fullness(
-                followup, stationery_of(followup.unit_id), "values" in context
-            )
-            context["words"] = wording.filled(patient.clinic, "result_sheet", patient.details)
-            sheet = render_to_string("letters/result_sheet.html", context)
-        yield sheet
+def result_sheet(printer: Printer, followup: FollowUp) -> str:
+    patient, message = followup.patient, _message(followup)
+    shows_values = printer.stationery(patient.clinic.pk).shows_values
+    with language_of(patient.details):
+        return printer.page(
+            "letters/result_sheet.html",
+            followup,
+            message=_MESSAGES[message],
+            gives_no_date=message in ("urgent", "review"),
+            values=_values(followup, message) if shows_values else None,
+            fullness=_fullness(followup, printer.stationery(followup.unit_id), shows_values),
+            alarm_symptoms=[code for code in SYMPTOMS if code in ALARM_SYMPTOMS],
+            knows_of_h_pylori=is_known(play(patient)),
+            days_to_pause=_days_to_pause(followup),
+            words=printer.wording.filled(patient.clinic, "result_sheet", patient.details),
+        )

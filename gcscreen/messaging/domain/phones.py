@@ -24,6 +24,7 @@ def mobile_number(phone: str, time_zone: str) -> str:
     return ""
 
 
-def for_portal(number: str) -> str:
+def for_portal(number: str, time_zone: str) -> str:
     """Digits alone, which a portal reads and no spreadsheet takes for a formula."""
-    return number.removeprefix(MAINLAND).removeprefix("+")
+    own_code = MAINLAND if time_zone in _MAINLAND_ZONES else ""
+    return number.removeprefix(own_code).removeprefix("+")

@@ -24,6 +24,7 @@ TIMED = (Topic.APPOINTMENT, Topic.REMINDER)
 
 class Message(NamedTuple):
     number: str
+    for_portal: str  # The same number, as a file gives it.
     topic: Topic
     language: str
     # `clinic` and `phone`, and for an appointment `time`.

@@ -16,7 +16,7 @@ from more_itertools import chunked, unique_everseen
 from gcscreen.clinics.models import Clinic, recall_months
 from gcscreen.followup.models import Stationery
 from gcscreen.messaging.domain.occasions import FRESH, RESULT_NEWS, Occasion, occasions
-from gcscreen.messaging.domain.phones import mobile_number
+from gcscreen.messaging.domain.phones import for_portal, mobile_number
 from gcscreen.messaging.domain.wording import TIMED, Message
 from gcscreen.messaging.models import State, Text, TextSettings
 from gcscreen.patients.models import RegisterPerson
@@ -158,7 +158,8 @@ class Outbox:
             blanks |= self._unit(occasion.unit_id)
             with translation.override(language):
                 blanks["time"] = occasion.booking.when
-        return Message(number, occasion.topic, language, blanks)
+        digits = for_portal(number, self.clinic.time_zone)
+        return Message(number, digits, occasion.topic, language, blanks)
 
     def _unit(self, id: int) -> dict[str, str]:
         """Without its department or room, which could tell what the appointment is for."""

@@ -13,7 +13,6 @@ from gcscreen.audit.log import audit
 from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Actor
 from gcscreen.clinics.models import Clinic
-from gcscreen.messaging.domain.phones import for_portal
 from gcscreen.messaging.domain.wording import Message
 from gcscreen.messaging.models import State, Text
 from gcscreen.messaging.queries.due import Outbox
@@ -53,5 +52,5 @@ def as_csv(messages: Iterable[Message]) -> bytes:
     file = io.StringIO()
     writer = csv.writer(file)
     writer.writerow(("phone", "kind", "text"))
-    writer.writerows((for_portal(each.number), each.topic, guard(each.text)) for each in messages)
+    writer.writerows((each.for_portal, each.topic, guard(each.text)) for each in messages)
     return file.getvalue().encode("utf-8-sig")

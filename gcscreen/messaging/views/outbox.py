@@ -18,7 +18,6 @@ from gcscreen.clinics.models import Clinic
 from gcscreen.clinics.requests import Request, own_clinic, requires
 from gcscreen.lists.columns import Cell, Column
 from gcscreen.lists.pages import ListPage
-from gcscreen.messaging.domain.phones import for_portal
 from gcscreen.messaging.gateways import site_gateway
 from gcscreen.messaging.gateways.base import Gateway
 from gcscreen.messaging.models import State
@@ -48,9 +47,7 @@ class DueTexts(ListPage):
     columns = (
         Column(
             _("Name"),
-            lambda row: Cell(
-                row.due.name, person_url(row.due), notes=[for_portal(row.due.message.number)]
-            ),
+            lambda row: Cell(row.due.name, person_url(row.due), notes=[row.due.message.for_portal]),
             style="who",
         ),
         Column(_("Topic"), lambda row: row.due.message.topic.label, style="brief"),

@@ -63,7 +63,7 @@ class Grid(View):
         request, stored = self.request, sum(is_stored.values())
         messages.success(request, _("Forms saved: %(count)d.") % {"count": stored})
         if waiting := len(is_stored) - stored:
-            message = _("Forms that wait for a person, under Unmatched results: %(count)d.")
+            message = _("Forms that someone must check, under Unmatched results: %(count)d.")
             messages.warning(request, message % {"count": waiting})
         if urgent := sum(is_alarming(row.values) for row in is_stored):
             message = _("Forms with an alarm symptom: %(count)d. Tell a clinician now.")

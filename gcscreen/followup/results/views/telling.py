@@ -1,3 +1,5 @@
+"""The list of results to give, and recording that patients were told."""
+
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -5,24 +7,17 @@ from django.contrib import messages
 from django.db.models import Case, F, QuerySet, When
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse, reverse_lazy
-from django.utils import timezone
-from django.utils.decorators import method_decorator
+from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from gcscreen.audit.log import audit
-from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Actor, Can
 from gcscreen.clinics.models import Clinic
-from gcscreen.clinics.requests import Request, own_clinic, requires
-from gcscreen.core.pages import FormPage
-from gcscreen.followup.domain import FollowUp
-from gcscreen.followup.models import Stationery
+from gcscreen.clinics.requests import Request, requires
 from gcscreen.followup.results import queries, services
-from gcscreen.followup.results.forms import StationeryForm, ToldForm
-from gcscreen.followup.results.sheets import headline, sheets_for
-from gcscreen.followup.together import by_reason, open_each
+from gcscreen.followup.results.forms import ToldForm
+from gcscreen.followup.results.sheets import headline
+from gcscreen.followup.together import by_reason
 from gcscreen.followup.views.entries import EntryPage
 from gcscreen.followup.views.lists import LOG_CALL
 from gcscreen.lists.actions import FromList, chosen, list_url, shown_at
@@ -36,7 +31,6 @@ from gcscreen.screening.domain.promises import news_for
 from gcscreen.screening.models import Screening
 from gcscreen.screening.presenters import columns as show
 from gcscreen.screening.presenters.rows import Row
-from gcscreen.screening.queries.lookup import may, open_screening
 from gcscreen.screening.views.lists import ScreeningList
 
 
@@ -151,67 +145,3 @@ def tell_together(request: Request) -> HttpResponse:
     if not (told or refused):
         messages.success(request, gettext("They had been told already."))
     return redirect(back_url)
-
-
-@requires(Can.VIEW)
-def result_sheet(request: Request, pk: int) -> HttpResponse:
-    now = timezone.now()
-    followup = FollowUp(*open_screening(request.actor, pk, audited_as=Action.PRINT_RESULT))
-    context = {"shown_at": now, "back_url": reverse("screening", args=[pk])}
-    if not followup.may_contact:
-        return _sheets(request, [], context | {"withheld": True})
-    return _sheets(request, [followup], context)
-
-
-@requires(Can.CONTACT)
-def result_sheets(request: Request) -> HttpResponse:
-    """In the list's order, and only of results that are still decided."""
-    now, back_url = timezone.now(), list_url(request, reverse("results_to_give"))
-    found = {
-        each.screening.id: each for each in open_each(request.actor, chosen(request), Can.CONTACT)
-    }
-    if not found:
-        messages.warning(request, gettext("Nobody was ticked."))
-        return redirect(back_url)
-    followups = [found[id] for id in chosen(request) if id in found]
-    audit(request.actor.user_id, Action.PRINT_RESULT, (each.patient.key for each in followups))
-    left_out = [each.patient.known_as for each in followups if not _has_a_result(each)]
-    context = {"shown_at": now, "back_url": back_url, "left_out": left_out}
-    return _sheets(request, list(filter(_has_a_result, followups)), context)
-
-
-def _has_a_result(followup: FollowUp) -> bool:
-    state = followup.state
-    if queries.is_good_news(state) and followup.unmatched_ids:
-        return False
-    is_open_to_doubt = followup.step.name in queries.UNDECIDED or state.is_changed
-    is_given = not (is_open_to_doubt or state.closure) and followup.may_contact
-    return bool(followup.to_tell) or is_given
-
-
-def _sheets(request: Request, followups: list[FollowUp], context: dict[str, Any]) -> HttpResponse:
-    untold = [
-        each.screening.id
-        for each in followups
-        if each.to_tell and may(request.actor, Can.CONTACT, each.patient, each.screening)
-    ]
-    sheets = list(sheets_for(followups))
-    return render(request, "results/sheets.html", context | {"sheets": sheets, "untold": untold})
-
-
-@method_decorator(requires(Can.MANAGE), name="dispatch")
-class EditStationery(FormPage):
-    request: Request
-    form_class = StationeryForm
-    intro = _("gcscreen supplies no preparation text. Patients get only what you write.")
-    done = _("Saved.")
-    back_url = reverse_lazy("clinics")
-
-    def get_form_kwargs(self) -> dict[str, Any]:
-        clinic = own_clinic(self.request, self.kwargs["pk"], Can.MANAGE)
-        self.title = gettext("What patients take home") + f" · {clinic.name}"
-        return super().get_form_kwargs() | {"instance": Stationery.of(clinic)}
-
-    def save(self, form: Any) -> str:
-        form.save()
-        return list_url(self.request, reverse("clinics"))

@@ -17,6 +17,7 @@ from gcscreen.screening.domain.pathway import Step, may_contact, play, steps
 from gcscreen.screening.domain.patient_record import Entry, PatientRecord, ScreeningRecord
 from gcscreen.screening.domain.promises import news_for, standing_booking
 from gcscreen.screening.domain.surveillance import Months, outlook
+from gcscreen.screening.queries.questionnaires import waiting_from
 from gcscreen.screening.queries.worklists import unmatched_rows
 from scoring.problems import Problem
 from scoring.rules.assessment import FOR_GASTROSCOPY
@@ -145,7 +146,17 @@ class FollowUp:
         """Whether its recommendation may be accepted in bulk."""
         all_steps = [self.step, *(step for _, step in self.others)]
         reasons = why_look(self.patient, self.screening, self.state, all_steps)
-        return self.step.name == "decision" and not reasons and not self.unmatched_ids
+        return self.step.name == "decision" and not (reasons or self.has_waiting_news)
+
+    @property
+    def has_waiting_news(self) -> bool:
+        """Something that could change the result is not in the record yet."""
+        return bool(self.unmatched_ids or self.phone_alarm_id)
+
+    @cached_property
+    def phone_alarm_id(self) -> int | None:
+        answers = waiting_from(self.patient.clinic, self.patient.details)
+        return next((each.pk for each in answers if each.is_urgent), None)
 
     @property
     def is_routine(self) -> bool:

@@ -1,4 +1,4 @@
-"""A laboratory's row that has no result, and says that its tube was rejected."""
+"""A laboratory's row that says that its tube was rejected."""
 
 import re
 
@@ -26,19 +26,22 @@ _SAYS_SO = re.compile(
 )
 # The reader puts the title before the words of a column that it does not know.
 _TICKED = re.compile(rf"(是否)?({_TUBE})? ?({_REJECTED}): (yes|y|true|1|是)")
+# Beside results, 溶血 may be only a warning, and 不合格 may be about a check-up.
+_PLAINLY = re.compile(rf"rejected|拒收|({_TUBE}).*({_REJECTED})")
 _LONGEST = 80
 _QUOTED = re.compile("“(.*?)”")
 _KEPT = DETAILS | {"clinic", "specimen_id", "screening_date"}
 
 
 def rejection_in(row: Row) -> tuple[Row, Rejection | None]:
-    """With a rejection, the row comes back without the words that said so."""
+    """With a rejection, the row comes back without its results and the words that said so."""
     record = row.record
     if not (row.problems or "remark" in record) or "specimen_id" not in record:
         return row, None
-    if not (ANSWERS | RESULTS | REPORTS).isdisjoint(record):
-        return row, None
     remarks = {each: _in_remark(each) for each in Remarks.parts(record.get("remark", ""))}
+    is_plain = any(_PLAINLY.search(each.lower()) for each, reason in remarks.items() if reason)
+    if not (ANSWERS | REPORTS).isdisjoint(record) or not (is_plain or RESULTS.isdisjoint(record)):
+        return row, None
     others = [each for each, reason in remarks.items() if not reason]
     # The reader refuses a word in place of a result, and quotes it.
     cells = [] if row.is_held else [_in_problem(problem) for problem in row.problems]

@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from datetime import date
+from itertools import chain
 from random import Random
 
 import pytest
@@ -15,6 +16,7 @@ from playwright.sync_api import expect
 from stdnum.cn import ric
 
 from gcscreen.clinics.models import Clinic, Membership, Region, Staff
+from gcscreen.patients.models import Patient
 from gcscreen.register.queries import Coverage, coverage
 from gcscreen.screening.models import Entry, Screening, Tube
 from tests.jobs.running import run_jobs
@@ -39,6 +41,7 @@ class Desk:
 
     def __init__(self, page):
         self.page, self.clicks, self.keys = page, Counter(), Counter()
+        page.clock.install()
 
     def sit(self, stage, staff):
         self.stage = stage
@@ -47,6 +50,7 @@ class Desk:
 
     def click(self, target):
         self.clicks[self.stage] += 1
+        self.page.clock.fast_forward(500)  # Some buttons ignore a click that comes sooner.
         target.first.click()
 
     def open(self, label, within="main"):
@@ -100,25 +104,15 @@ def county(transactional_db):
 
 def villagers():
     """Their ages, answers and results are a seeded sample of the study's cohort."""
-    random, people = Random(17), []
+    random = Random(17)
     for number, row in enumerate(random.sample(list(derivation_rows()), 300)):
-        born, screened = (
-            date.fromisoformat(row[name]) for name in ("birth_date", "screening_date")
-        )
-        born = date.today() - (screened - born)
-        digits = f"110101{born:%Y%m%d}{2 * number + (row['sex'] == 'male'):03}"
-        name = "".join(
-            map(random.choice, ("王李张刘陈杨赵黄", "建秀志桂永玉德文", "国英强兰明珍华平"))
-        )
-        people.append(
-            row
-            | {
-                "name": name,
-                "symptoms": SYMPTOMS.get(number, "none"),
-                "national_id": digits + ric.calc_check_digit(digits + "0"),
-            }
-        )
-    return people
+        age = date.fromisoformat(row["screening_date"]) - date.fromisoformat(row["birth_date"])
+        digits = f"110101{date.today() - age:%Y%m%d}{2 * number + (row['sex'] == 'male'):03}"
+        yield row | {
+            "name": "".join(map(random.choice, ("王李张刘陈杨", "建秀志桂永玉", "国英强兰明珍"))),
+            "national_id": digits + ric.calc_check_digit(digits + "0"),
+            "symptoms": SYMPTOMS.get(number, "none"),
+        }
 
 
 def import_register(desk, people):
@@ -139,11 +133,9 @@ def type_intake(desk, person):
     expect(page.locator("[name=consent]").first).to_be_focused()
     assert page.evaluate("document.documentElement.scrollHeight") <= LAPTOP["height"]
     assert page.locator("#main-form :checked").count() == 1  # The sex, and no clinical answer.
-    pickled, fried, family = (
-        SECOND if person[name] in ("regular", "yes") else FIRST for name in ASKED
-    )
+    habits = (SECOND if person[name] in ("regular", "yes") else FIRST for name in ASKED)
     # Consents; no symptom, history or drug; diet and family; fasting, and not delayed.
-    desk.press("ArrowRight", *FIRST * 3, *pickled, *fried, *family, *SECOND, *FIRST)
+    desk.press("ArrowRight", *FIRST * 3, *chain(*habits), *SECOND, *FIRST)
     if has_symptom := person["symptoms"] != "none":
         desk.click(page.locator(f"[name=symptoms][value={person['symptoms']}]"))
     with page.expect_navigation():
@@ -208,7 +200,7 @@ def decide(desk):
 def test_a_county_morning(page, client, county, language):
     page.set_viewport_size(LAPTOP)
     translation.activate(language)
-    desk, people = Desk(page), villagers()
+    desk, people = Desk(page), list(villagers())
     desk.sit("register", county("manager"))
     import_register(desk, people)
 
@@ -226,14 +218,11 @@ def test_a_county_morning(page, client, county, language):
         label_and_send(desk)
     assert Tube.objects.filter(status="sent").count() == 60
 
-    waiting = Screening.objects.filter(step="blood")
+    waiting = Patient.objects.filter(screenings__step="blood")
+    unsettled = set(waiting.values_list("national_id", flat=True))
     lost, rejected = (
-        next(
-            each
-            for each in came
-            if waiting.filter(clinic__code=code, patient__national_id=each["national_id"])
-        )
-        for code in ("T1", "T2")
+        next(each for each in came[township::2] if each["national_id"] in unsettled)
+        for township in (0, 1)
     )
     arrived = [each for each in came if each is not lost]
     desk.sit("laboratory", county("lab"))
@@ -274,6 +263,7 @@ def test_a_county_morning(page, client, county, language):
         ("to_book", "H"), ("recall_screening", None)
     }  # fmt: skip
     register = Coverage.total(coverage(Clinic.objects.all()).values())
+    assert Patient.objects.filter(locality="东村").count() == 15
     assert (register.people, register.screened) == (300, 60)
     assert desk.clicks["decisions"] <= 30
     assert desk.keys["intake"] <= TYPED * 25

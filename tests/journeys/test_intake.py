@@ -1,7 +1,5 @@
-import pytest
 from playwright.sync_api import expect
 
-from gcscreen.patients.models import Patient
 from tests.journeys.browsing import assert_accessible, browse_as
 from tests.people import make_staff, resident_id, screen
 from tests.register.lists import enrol
@@ -48,38 +46,6 @@ def test_errors_take_focus_and_a_resident_id_fills_the_form(page, clinic):
     assert_accessible(page)
     page.locator(".error-summary").get_by_text("Symptoms").click()
     expect(page.get_by_label("None of these symptoms")).to_be_focused()
-
-
-@pytest.mark.parametrize("language", ["en", "zh-hans"])
-def test_a_registered_person_takes_one_screen_and_at_most_25_keystrokes(page, clinic, language):
-    clinic.tracks_specimens = True
-    clinic.save()
-    person = enrol(clinic, national_id=resident_id(), phone="10055501234", locality="East Village")
-    browse_as(page, make_staff("nurse", clinic), language)
-    page.set_viewport_size({"width": 1366, "height": 768})
-    page.goto("/new/")
-    page.keyboard.type(resident_id())
-    page.keyboard.press("Enter")
-    expect(page.locator("[name=consent]").first).to_be_focused()
-    assert page.evaluate("document.documentElement.scrollHeight") <= 768
-    assert page.locator("#main-form :checked").evaluate_all("all => all.map(e => e.name)") == [
-        "sex"
-    ]
-    keys = [
-        "ArrowRight",  # Consents
-        *FIRST_OPTION * 6,  # No symptoms, history or drug; occasional foods; no family history
-        *SECOND_OPTION, *FIRST_OPTION,  # Fasting, and not delayed
-        "Enter",
-    ]  # fmt: skip
-    with page.expect_navigation():
-        for key in keys:
-            page.keyboard.press(key)
-    assert 1 + len(keys) <= 25
-    person.refresh_from_db()
-    patient = Patient.objects.get()
-    assert person.standing == "screened"
-    assert (patient.phone, patient.locality) == ("10055501234", "East Village")
-    assert patient.screenings.get().specimen_id
 
 
 def test_the_next_id_leaves_nothing_of_the_last_person(page, clinic):

@@ -84,7 +84,7 @@ def test_from_the_qr_code_to_the_dashboard(page, browser, clinic, language):
         from_worklist(page, nurse, language, "Book a gastroscopy")
         follow(page, "Book the gastroscopy")
         page.fill("[name=appointment]", str(clinic.today()))
-        press(page, "Save")
+        press(page, "Book")
         leads_with(page, "The gastroscopy is booked.")
         assert printed_pages(page) == 1
         for letter in ("Referral letter", "Result sheet"):

@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from gcscreen.clinics.models import Clinic, Membership
 from gcscreen.screening.models import Screening
+from gcscreen.screening.services.questionnaires import join_queue
 from tests.forms import accept, errors, save, send
 from tests.people import LOW, follow, screen
 
@@ -100,6 +101,29 @@ def test_whoever_changed_after_the_list_was_shown_is_left_and_the_clinician_told
     send_ticks(doctor, ["x", "9" * 30, str(changed.pk)])
     steps = dict(Screening.objects.values_list("id", "step"))
     assert steps == {same.pk: "recall_screening", changed.pk: "decision"}
+
+
+def test_an_alarm_that_comes_after_the_list_was_shown_stops_its_acceptance(doctor, clinic):
+    typed, on_phone, _calm = (
+        screen(clinic, LOW, patient_id=name, name=name) for name in ("Li Na", "Zhang Wei", "Wu Yi")
+    )
+    chosen = ticks(doctor, "routine")
+    screen(clinic, LOW, patient_id="Li Na", name="Li Na", symptoms="melaena")
+    for name, symptoms in (("Zhang Wei", "dysphagia"), ("Wu Yi", "none")):
+        join_queue(clinic, {"name": name, "birth_date": LOW["birth_date"], "symptoms": symptoms})
+    assert "accepted: 1" in send_ticks(doctor, chosen)
+    page = doctor.get(LIST)
+    assert [row.id for row in page.context["rows"]] == [typed.pk, on_phone.pk]
+    for each in (page, doctor.get(reverse("screening", args=[on_phone.pk]))):
+        assert "phone hold an alarm symptom" in each.text
+
+
+def test_an_emptied_tab_leads_to_the_next_with_the_same_filter(doctor, clinic):
+    screen(clinic, locality="Hill", **MEDIUM)
+    screen(clinic, LOW, patient_id="2", locality="Hill")
+    screen(clinic, patient_id="3", locality="Lake")
+    sent = {"chosen": ticks(doctor, "referrals"), "next": f"{LIST}?locality=Hill&referrals=1"}
+    assert doctor.post(reverse("accept_in_bulk"), sent).url == f"{LIST}?locality=Hill&routine=1"
 
 
 def test_nobody_is_referred_to_a_unit_that_the_list_did_not_show(doctor, clinic, other_clinic):

@@ -19,6 +19,7 @@ from gcscreen.screening.services import bulk
 from gcscreen.screening.services.bulk import Progress
 from gcscreen.screening.services.changes import Change, Outcome
 from gcscreen.screening.services.identity.marks import Marks
+from gcscreen.screening.services.matching import erased_keys
 from scoring.fields import FIELDS, Values
 from scoring.problems import Problem, check_limit
 from scoring.reading.rows import Row
@@ -91,7 +92,8 @@ class Importer:
     def columns(self) -> list[tuple[str, str, str]]:
         """With no examples where they could be an erased person's."""
         found = self.source.columns()
-        return [(title, target, "") for title, target, _cell in found] if self._erased else found
+        may_quote = not (self._erased or self.left_out)
+        return found if may_quote else [(title, target, "") for title, target, _cell in found]
 
     def likely_duplicates(self, most: int | None = None) -> list[str]:
         return duplicate_remarks(self._staged, most)
@@ -145,11 +147,14 @@ class Importer:
         return held
 
     def _changes(self, progress: Progress) -> Iterator[Change]:
-        register_new = bool(self.import_.answers.get("register_new"))
+        answers, is_erased_tube = self.import_.answers, erased_keys.tube_finder()
+        settings = {"register_new": True} if answers.get("register_new") else {}
+        settings |= {"assumes_sound": True} if answers.get("samples") == "sound" else {}
         for done, row in enumerate(self.source, 1):
             row, rejection = rejection_in(row)
             number, record, problems = row.number, row.record, row.problems
-            if self._erased and self._is_erased(record):
+            is_erased = self._erased and self._is_erased(record)
+            if is_erased or is_erased_tube(record.get("specimen_id", "")):
                 self.left_out += 1
                 continue
             if "symptoms" in record and is_alarming(record):
@@ -161,7 +166,7 @@ class Importer:
                     raise Problem(" ".join(problems))
                 change = self.source.change(row, self.maker)
                 change = change.but(rejects=rejection) if rejection else change
-                yield change.but(register_new=True) if register_new else change
+                yield change.but(**settings) if settings else change
             except Problem as problem:
                 self._unread.append(
                     Outcome(number, "refused", None, str(problem), (problem.field,))

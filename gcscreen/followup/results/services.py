@@ -15,6 +15,8 @@ from scoring.problems import Problem
 def tell(followup: FollowUp, note: str, *, how: str) -> None:
     if is_good_news(followup.state) and followup.unmatched_ids:
         raise Problem(_("Not recorded as told, because a row waits under Unmatched results"))
+    if is_good_news(followup.state) and followup.phone_alarm_id:
+        raise Problem(_("Not recorded as told, because answers from a phone hold an alarm symptom"))
     if how == Telling.SHEET and has_an_old_sheet(followup):
         raise Problem(_("Not recorded as told, because the printed sheet is out of date"))
     services.tell(followup, note, how=how)

@@ -63,7 +63,7 @@ def _message(followup: FollowUp) -> str:
     is_plain &= "earlier_concern" not in followup.screening.inputs
     is_current = step in ("decision", "recall_screening") or followup.step.reason in _LAST_SCREENING
     if recommendation == "no_referral" and is_plain and is_current:
-        return "review" if is_unreviewed or followup.unmatched_ids else "low"
+        return "review" if is_unreviewed or followup.has_waiting_news else "low"
     if step in ("answers", "blood", "repeat_blood"):
         return "incomplete"
     return "review" if is_unreviewed else "doctor"

@@ -31,6 +31,7 @@ from gcscreen.screening.domain.entries.base import labelled
 from gcscreen.screening.models import Screening
 from gcscreen.screening.presenters import columns as show
 from gcscreen.screening.presenters.rows import Row
+from gcscreen.screening.queries.questionnaires import patients_with_alarms
 from gcscreen.screening.queries.worklists import WORKLISTS, unmatched_rows, worklist
 from gcscreen.screening.views.lists import ScreeningList
 from scoring.fields import FIELDS
@@ -62,6 +63,7 @@ def _groups(clinics: list[Clinic]) -> dict[str, QuerySet[Screening]]:
     # The queue's index has the priority, and not the recommendation.
     is_referral = Q(priority__in=[RECOMMENDATIONS.index(each) for each in PLAIN_REFERRALS])
     plain = Q(routine=True) & ~Q(patient__in=unmatched_rows().values("patient"))
+    plain &= ~Q(patient__in=patients_with_alarms(clinics))
     with_nowhere = {clinic.pk for clinic in clinics} - usual_units(clinics).keys()
     referrals = plain & is_referral & ~Q(clinic__in=with_nowhere)
     routine = plain & ~is_referral
@@ -93,6 +95,7 @@ class Decisions(ScreeningList):
     title = WORKLISTS["decision"].title
     starts_ticked, offers_everyone = True, False
     _unmatched: set[int]
+    _alarmed: set[int]
 
     @cached_property
     def clinics(self) -> list[Clinic]:
@@ -150,6 +153,7 @@ class Decisions(ScreeningList):
         rows = super().load(ids)
         named = unmatched_rows().filter(patient__in=[row.patient_id for row in rows])
         self._unmatched = set(named.values_list("patient", flat=True))
+        self._alarmed = patients_with_alarms(self.clinics)
         if len(self._queues) > 1:
             query = "?" + urlencode({"queue": self.request.GET.urlencode()})
             for row in rows:
@@ -175,6 +179,8 @@ class Decisions(ScreeningList):
         codes = why_look(row.patient, row.screening, row.state, row.steps)
         if row.patient_id in self._unmatched:
             codes.append("unmatched")
+        if row.patient_id in self._alarmed:
+            codes.insert(0, "phone_alarm")
         is_referral = row.screening.assessment.recommendation in PLAIN_REFERRALS
         if is_referral and not codes and row.clinic_id not in self._units:
             codes.append("no_unit")

@@ -38,6 +38,7 @@ def result(request: Request, pk: int) -> HttpResponse:
         "explanation": explanation,
         "actions": actions,
         "may_match": request.actor.can(Can.ENTER_RESULTS, patient.clinic.pk),
+        "may_confirm": request.actor.can(Can.REGISTER, patient.clinic.pk),
         "letter": letter_for(followup),
         "tone": _tone(followup),
         "one_click": _one_click(followup) if actions.due_name == "decide" else "",

@@ -1,7 +1,7 @@
 """The list of outstanding tubes, and its counts for Home."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date, timedelta
+from datetime import date
 from functools import cached_property
 from typing import Any
 
@@ -18,7 +18,7 @@ from gcscreen.lists.pages import ListPage, Tab
 from gcscreen.lists.tasks import Stage, Task
 from gcscreen.screening.domain.tubes import TubeStatus
 from gcscreen.screening.models import Tube
-from gcscreen.screening.queries.tubes import DAYS_TO_RESULT, outstanding, overdue_before
+from gcscreen.screening.queries.tubes import DAYS_TO_RESULT, long_ago, outstanding, overdue_before
 from scoring import options
 from scoring.rules.blood import BLOOD_JOINS_WITHIN_DAYS
 
@@ -41,10 +41,6 @@ def _conditions(today: date) -> dict[str, Q]:
         "received": Q(status=TubeStatus.RECEIVED),
         "overdue": Q(drawn_on__lt=overdue_before(today)),
     }
-
-
-def long_ago(today: date) -> date:
-    return today - timedelta(BLOOD_JOINS_WITHIN_DAYS)
 
 
 def _sizes(clinics: Sequence[Clinic]) -> dict[str, int]:

@@ -23,6 +23,7 @@ from gcscreen.screening.domain.entries.tubes import (
 from gcscreen.screening.domain.patient_record import Origin, PatientRecord, ScreeningRecord
 from gcscreen.screening.domain.tubes import GIVEN_UP, OUTSTANDING, TubeStatus, tubes_of
 from gcscreen.screening.models import LabelSheet, Screening, Tube
+from gcscreen.screening.queries.tubes import long_ago
 from gcscreen.screening.services import specimen_numbers
 from gcscreen.screening.services.changes import Change
 from gcscreen.screening.services.submit import editing, submit_one
@@ -70,10 +71,19 @@ def receive(actor: Actor, tube_ids: Collection[int]) -> list[int]:
     return _record(actor, tube_ids, [TubeStatus.DRAWN, TubeStatus.SENT, *GIVEN_UP], Received)
 
 
+@transaction.atomic
 def reject(actor: Actor, tube_ids: Collection[int], reason: str, note: str = "") -> list[int]:
+    """A tube that has been reported loses its results, unless its number may be in use again."""
     if reason == Rejection.OTHER and not note:
         raise Problem(_("Say what the reason is."), "note")
-    return _record(actor, tube_ids, OUTSTANDING, Rejected, note, reason=Rejection(reason))
+    done = _record(actor, tube_ids, OUTSTANDING, Rejected, note, reason=Rejection(reason))
+    for tube in own_tubes(actor, tube_ids):
+        if tube.status == TubeStatus.REPORTED and tube.drawn_on >= long_ago(tube.clinic.today()):
+            specimen = {"specimen_id": tube.number}
+            change = Change(tube.clinic_id, specimen, screening_id=tube.screening_id, note=note)
+            submit_one(actor, change.but(rejects=Rejection(reason), by_hand=True))
+            done.append(tube.id)
+    return done
 
 
 def give_up(actor: Actor, tube_ids: Collection[int], reason: str, note: str = "") -> list[int]:

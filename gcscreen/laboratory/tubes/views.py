@@ -19,12 +19,11 @@ from gcscreen.clinics.requests import Request
 from gcscreen.core.pages import FormPage
 from gcscreen.laboratory.tubes import scanning, services
 from gcscreen.laboratory.tubes.forms import DrawForm, GiveUpForm, RejectForm, ScanForm
-from gcscreen.laboratory.tubes.lists import long_ago
 from gcscreen.lists.actions import MOST_CHOSEN, FromList, chosen, list_url
 from gcscreen.lists.filters import clinics_in_view
 from gcscreen.screening.domain.tubes import OUTSTANDING, TubeStatus, tubes_of
 from gcscreen.screening.models import Tube
-from gcscreen.screening.queries.tubes import outstanding
+from gcscreen.screening.queries.tubes import long_ago, outstanding
 from gcscreen.screening.views.base import ScreeningPage
 
 _NAMED_AT_MOST = 100

@@ -22,6 +22,7 @@ WHY_LOOK = CAUTIONS | {
     "tube_awaited": _("A tube has no result yet."),
     "tube_failed": _("The tube was lost, rejected or not tested."),
     "unmatched": _("A row that names this patient waits under Unmatched results."),
+    "phone_alarm": _("Unconfirmed answers from this person's phone hold an alarm symptom."),
     "no_unit": _("The clinic has no usual endoscopy unit. Choose where to refer."),
 }
 

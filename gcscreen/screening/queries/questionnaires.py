@@ -6,6 +6,7 @@ from django.db.models import Q, QuerySet
 
 from gcscreen.clinics.models import Clinic
 from gcscreen.patients.domain.names import is_same_name
+from gcscreen.patients.models import Patient
 from gcscreen.screening.models import Questionnaire
 from scoring.fields import Values
 
@@ -27,8 +28,22 @@ def waiting_from(clinic: Clinic, person: Values) -> list[Questionnaire]:
     return [each for each in same_day.order_by("answered_at") if _are_from(each.answers, person)]
 
 
+def patients_with_alarms(clinics: Collection[Clinic]) -> set[int]:
+    """The IDs of those whose waiting answers hold an alarm symptom."""
+    with_symptoms = ~Q(answers__symptoms="none") | Q(typed__has_key="symptoms")
+    found = set()
+    for link in waiting(clinics).filter(with_symptoms):
+        if link.is_urgent and link.answers:
+            born = link.answers.get("birth_date")
+            patients = Patient.objects.filter(birth_date=born, clinic=link.clinic_id)
+            for id, name, number in patients.values_list("id", "name", "national_id"):
+                if _are_from(link.answers, {"name": name, "national_id": number or ""}):
+                    found.add(id)
+    return found
+
+
 def _are_from(answers: Values | None, person: Values) -> bool:
     answers = answers or {}
-    if "national_id" in answers and "national_id" in person:
+    if "national_id" in answers and person.get("national_id"):
         return answers["national_id"] == person["national_id"].upper()
     return is_same_name(answers.get("name", ""), person.get("name", ""))

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from gcscreen.screening.domain.tubes import OUTSTANDING
 from gcscreen.screening.models import Tube
+from scoring.rules.blood import BLOOD_JOINS_WITHIN_DAYS
 
 DAYS_TO_RESULT = 7
 
@@ -21,3 +22,8 @@ def overdue_before(today: date) -> date:
 
 def overdue(clinic_ids: Collection[int], today: date) -> QuerySet[Tube]:
     return outstanding(clinic_ids).filter(drawn_on__lt=overdue_before(today))
+
+
+def long_ago(today: date) -> date:
+    """A laboratory may have used the number of an older tube again."""
+    return today - timedelta(BLOOD_JOINS_WITHIN_DAYS)

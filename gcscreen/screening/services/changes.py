@@ -56,6 +56,8 @@ class Change(msgspec.Struct, frozen=True, omit_defaults=True):
     is_whole: bool = False
     # Its remark holds a warning, and nobody has said what that means.
     is_held: bool = False
+    # Whoever imported it said that all of the file's samples were fasting and on time.
+    assumes_sound: bool = False
     # The laboratory says why it has rejected the tube.
     rejects: Rejection | None = None
     # It names no clinic, and its tube has not told which of these it is for.

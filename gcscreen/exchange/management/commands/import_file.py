@@ -70,6 +70,9 @@ class Command(SiteCommand):
             self.stderr.write(flags.about_row(outcome.ref, [*urgent, work.reason(outcome), *waits]))
         for note in (*work.source.notes_with_flags(), *work.likely_duplicates()):
             self.stderr.write(note, style_func=str)
+        if work.left_out:
+            message = _("Rows left out because the person's details were erased: %(count)d.")
+            self.stderr.write(message % {"count": work.left_out})
         if any(each.hold in NO_SCREENING for each in work.set_aside):
             self.stderr.write(_("To start screenings from results alone, pass --register-new."))
         if not work.import_.clinic and any("clinic" in each.fields for each in work.set_aside):

@@ -51,7 +51,7 @@ def result_sheets(request: Request) -> HttpResponse:
 
 def _has_a_result(followup: FollowUp) -> bool:
     state = followup.state
-    if queries.is_good_news(state) and followup.unmatched_ids:
+    if queries.is_good_news(state) and followup.has_waiting_news:
         return False
     is_open_to_doubt = followup.step.name in queries.UNDECIDED or state.is_changed
     is_given = not (is_open_to_doubt or state.closure) and followup.may_contact

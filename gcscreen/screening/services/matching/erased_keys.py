@@ -8,10 +8,14 @@ from gcscreen.screening.domain.patient_record import PatientRecord
 from gcscreen.screening.models import ErasedKey
 from gcscreen.screening.services.changes import Change
 from gcscreen.screening.services.matching.patient_index import resident_id_in
+from gcscreen.screening.services.specimen_numbers import is_ours
 
 
 def remember(patient: PatientRecord) -> None:
     digests = _digests(patient.clinic.pk, patient.ids, resident_id_in(patient.details))
+    numbers = (number for each in patient.screenings for number in each.specimen_ids)
+    # A laboratory's own number may be given to someone else's tube.
+    digests += [digest_of(number.upper()) for number in numbers if is_ours(number)]
     ErasedKey.objects.bulk_create(map(ErasedKey, digests), ignore_conflicts=True)
 
 
@@ -22,6 +26,12 @@ def finder(changes: Sequence[Change]) -> Callable[[Change], bool]:
     asked = {digest for change in changes for digest in _digests_of(change)}
     known = set(ErasedKey.objects.filter(pk__in=asked).values_list("pk", flat=True))
     return lambda change: bool(known) and not known.isdisjoint(_digests_of(change))
+
+
+def tube_finder() -> Callable[[str], bool]:
+    """Tells whether a specimen ID is that of someone who was erased."""
+    known = set(ErasedKey.objects.values_list("pk", flat=True))
+    return lambda number: bool(known) and is_ours(number) and digest_of(number.upper()) in known
 
 
 def _digests_of(change: Change) -> list[str]:

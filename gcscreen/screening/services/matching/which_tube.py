@@ -11,11 +11,14 @@ from gcscreen.screening.domain.tubes import TubeStatus, tubes_of
 from gcscreen.screening.services.changes import Change, Statement
 from gcscreen.screening.services.matching.past_values import has_had
 from scoring.fields import Values
-from scoring.rules.blood import BLOOD_JOINS_WITHIN_DAYS, MARKERS, has_blood
+from scoring.rules.assessment import SAMPLE_QUESTIONS
+from scoring.rules.blood import BLOOD_JOINS_WITHIN_DAYS, MARKERS, has_blood, spoilers
 
 
 def from_its_tube(screening: ScreeningRecord, change: Change) -> Change:
     """Results are scored with the answers given for their own tube. Raises Unmatched."""
+    if change.assumes_sound:
+        change = _as_said_at_the_draw(screening, change)
     values = change.values
     if len(screening.entries) == 1 or change.is_edit or change.is_whole or not has_blood(values):
         return change
@@ -41,13 +44,31 @@ def from_its_tube(screening: ScreeningRecord, change: Change) -> Change:
     return change
 
 
+def _as_said_at_the_draw(screening: ScreeningRecord, change: Change) -> Change:
+    """What is assumed of a whole file never overrules the answers for the sample itself."""
+    inputs, values = screening.inputs, change.values
+    stored = values.keys() & MARKERS & inputs.keys()
+    is_new_sample = stored and not is_repeat(screening, {name: values[name] for name in stored})
+    if is_new_sample and not awaits(screening, inputs.get("specimen_id", "")):
+        return change
+    spoiled = SAMPLE_QUESTIONS.intersection(spoilers(inputs))
+    return change.but(values=values | {name: inputs[name] for name in spoiled})
+
+
 def note_rejection(screening: ScreeningRecord, statement: Statement, today: date) -> None:
-    """Once for each tube, so that a file which is sent again undoes no retraction."""
+    """Any results that the tube has given leave the score."""
     change, number = statement.change, statement.change.values.get("specimen_id", "").upper()
     known = {each.number for each, _origin in screening.entries.with_origins(Rejected)}
-    if change.rejects and number not in known:
-        rejected = Rejected(on=today, number=number, reason=change.rejects)
-        screening.entries.add(rejected, statement.origin())
+    # A file that is sent again undoes no retraction.
+    if not change.rejects or (number in known and not change.by_hand):
+        return
+    tube, inputs = tubes_of(screening).numbered(number), screening.inputs
+    rejected = Rejected(on=today, number=number, reason=change.rejects)
+    screening.entries.add(rejected, statement.origin())
+    given = tube.inputs.items() if tube and tube.is_reported else ()
+    if spoiled := {name for name, value in given if name in MARKERS and inputs.get(name) == value}:
+        rest = {name: value for name, value in inputs.items() if name not in spoiled}
+        screening.assess(rest, statement.origin())
 
 
 def is_repeat(screening: ScreeningRecord, values: Values) -> bool:

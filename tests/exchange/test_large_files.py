@@ -2,6 +2,8 @@
 
 import csv
 import io
+import random
+from collections import Counter
 from itertools import islice
 
 import pytest
@@ -13,7 +15,7 @@ from gcscreen.core import parallel
 from gcscreen.exchange.exports import rows
 from gcscreen.patients.models import Patient
 from gcscreen.screening.counts.rebuild import counts_are_right
-from gcscreen.screening.models import Entry, Screening, Statement
+from gcscreen.screening.models import Entry, Screening, Statement, WaitingRow
 from gcscreen.screening.services import bulk, spool
 from gcscreen.screening.services.changes import Change
 from gcscreen.screening.services.identity.erase import erase
@@ -22,7 +24,7 @@ from gcscreen.screening.services.submit import submit_one
 from gcscreen.screening.services.undo import undo
 from tests.exchange.test_export import state
 from tests.paths import DATA
-from tests.people import SYSTEM, P, follow, make_staff
+from tests.people import SYSTEM, P, follow, make_staff, resident_id
 from tests.screening.persons.stories import HIM
 
 with (DATA / "derivation_cohort.csv").open() as file:
@@ -44,13 +46,28 @@ def send(clinic, records, import_id, actor=SYSTEM, meanwhile=lambda: None):
     with bulk.staged(actor, changes, import_id) as work:
         meanwhile()
         with work.publish():
-            return [outcome._replace(statement_id=0) for outcome in work.outcomes]
+            no_ids = {"statement_id": 0, "patient_id": 0, "screening_id": 0}
+            return [outcome._replace(**no_ids) for outcome in work.outcomes]
 
 
 def stored():
-    said = Statement.objects.values_list("patient", "screening", "is_pinned", "data", "import_id")
-    entries = Entry.objects.order_by("id").values_list("patient", "data")
-    return state(), sorted(said), list(entries), list(Patient.objects.order_by("id").values())
+    """Without IDs, which PostgreSQL does not give again after a rollback."""
+    whose = ("patient__code", "patient__revision", "screening__date", "data")
+    said = Statement.objects.values_list(*whose, "is_pinned", "import_id")
+    entries = Entry.objects.values_list(*whose, "position")
+    waiting = WaitingRow.objects.values_list("data", "hold", "status")
+    return state(), *map(Counter, (said, entries, waiting))
+
+
+def both_ways(clinic, records, monkeypatch):
+    """How it ends if every row is planned, how it ends if repeats are known, and how many were."""
+    found, among, ends = [], repeats.among, []
+    for finder in (lambda changes: {}, lambda changes: found.append(among(changes)) or found[-1]):
+        monkeypatch.setattr(repeats, "among", finder)
+        with transaction.atomic():
+            ends.append((send(clinic, records, 2), stored()))
+            transaction.set_rollback(True)
+    return *ends, sum(map(len, found))
 
 
 def his(clinic):
@@ -78,15 +95,35 @@ def in_error(clinic):
 def test_a_repeat_ends_as_if_it_had_been_planned(clinic, monkeypatch, since, more, known):
     send(clinic, PEOPLE + OTHERS, 1)
     since(clinic)
-    found, among, ends = [], repeats.among, []
-    for finder in (lambda changes: {}, lambda changes: found.append(among(changes)) or found[-1]):
-        monkeypatch.setattr(repeats, "among", finder)
-        with transaction.atomic():
-            outcomes = send(clinic, OTHERS + PEOPLE + more, 2)
-            ends.append(([each._replace(screening_id=0) for each in outcomes], *stored()))
-            transaction.set_rollback(True)
-    assert len(found[0]) == known
-    assert ends[0] == ends[1]
+    plain, quick, found = both_ways(clinic, OTHERS + PEOPLE + more, monkeypatch)
+    assert (quick, found) == (plain, known)
+
+
+def odd_rows(draw):
+    """Rows about a few people, with any fields given, left out or changed."""
+    more = {name: value for each in OTHERS for name, value in each.items()} | {
+        "specimen_id": "S1", "pg_ratio": "5", "hp_igg_other": "12", "symptoms": "melaena",
+        "gastroscopy_date": "2026-04-10", "cancer_stage": "early", "cigarettes_per_day": "5",
+        "screening_date": "2025-06-01", "national_id": resident_id(), "fasting": "no",
+        "name": "测试乙", "hp_treatment_start": "2026-04-05", "g17": "<0.5",
+    }  # fmt: skip
+    for _ in range(25):
+        row = draw.choice([P, P, *OTHERS]) | dict(draw.sample(list(more.items()), 3))
+        row["patient_id"] = f"{draw.choice('pP')}{draw.randrange(40)}"
+        yield dict(draw.sample(list(row.items()), len(row) - draw.randrange(3)))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_files_that_overlap_end_the_same_whether_or_not_repeats_are_known(
+    clinic, monkeypatch, seed
+):
+    draw = random.Random(seed)
+    monkeypatch.setattr(spool, "CHUNK", draw.choice([8, 2000]))
+    first = list(odd_rows(draw))
+    send(clinic, first, 1)
+    again = draw.sample(first, 20) + list(odd_rows(draw))[:5]
+    plain, quick, known = both_ways(clinic, again, monkeypatch)
+    assert known and plain == quick
 
 
 def test_a_repeat_keeps_the_record_when_the_first_is_undone(clinic):

@@ -96,6 +96,13 @@ def test_a_row_with_only_a_specimen_finds_its_patient_in_the_same_import(clinic)
     assert Screening.objects.get().score_max == 11
 
 
+def test_a_specimen_that_two_patients_share_waits_in_any_chunk(clinic, monkeypatch):
+    monkeypatch.setattr(spool, "CHUNK", 1)
+    rows = [QUESTIONNAIRE | {"patient_id": code, "specimen_id": "S1"} for code in "AZ"]
+    outcomes = publish(Change(clinic.pk, row) for row in [*rows, BLOOD | {"specimen_id": "S1"}])
+    assert outcomes == {"new": 2, "waiting": 1}
+
+
 def test_an_import_stores_the_same_changes_as_a_form(clinic, other_clinic):
     def stored(at):
         patient = ("patient__phone", "patient__national_id", "patient__revision")

@@ -22,7 +22,7 @@ Span = tuple[int, str, int, str]
 class Spool:
     def __init__(self, changes: Iterable[Change]) -> None:
         self._db = sqlite3.connect("")  # A private file that vanishes with the connection.
-        self._db.execute("CREATE TABLE spool (clinic, code, number, specimen, change)")
+        self._db.execute("CREATE TABLE spool (clinic, code, number, specimen, is_lone, change)")
         merged = Patient.objects.filter(merged_into__isnull=False)
         aliases = {
             (clinic_id, code): survivor
@@ -30,10 +30,17 @@ class Spool:
                 "clinic", "code_key", "merged_into__code_key"
             )
         }
-        self._db.executemany("INSERT INTO spool VALUES (?, ?, ?, ?, ?)", _keyed(changes, aliases))
+        self._db.executemany(
+            "INSERT INTO spool VALUES (?, ?, ?, ?, ?, ?)", _keyed(changes, aliases)
+        )
         self._db.execute("CREATE INDEX by_patient ON spool (clinic, code)")
-        self._join_ids_of_one_resident()
-        self._find_owners_of_specimens()
+        has_lone = self._file_lone_specimens()
+        # A result with only a specimen ID must meet everyone who has that ID, or it could join
+        # the wrong one. Each join may call for another.
+        while self._join_codes("number") or (
+            has_lone and self._join_codes("specimen", "max(is_lone)")
+        ):
+            pass
         (self.size,) = self._db.execute("SELECT count(*) FROM spool").fetchone()
 
     def spans(self) -> list[Span]:
@@ -63,23 +70,11 @@ class Spool:
     def close(self) -> None:
         self._db.close()
 
-    def _join_ids_of_one_resident(self) -> None:
-        shared = self._db.execute(
-            "SELECT DISTINCT clinic, code, first FROM spool JOIN ("
-            " SELECT clinic, number, min(code) AS first FROM spool WHERE number <> ''"
-            " GROUP BY 1, 2 HAVING min(code) <> max(code)) USING (clinic, number)"
-        ).fetchall()
-        self._db.executemany("UPDATE spool SET code = ?3 WHERE clinic = ?1 AND code = ?2", shared)
-
-    def _find_owners_of_specimens(self) -> None:
-        """File a row that names only a specimen under its patient, in this import or stored."""
+    def _file_lone_specimens(self) -> bool:
+        """Put each row that names only a specimen under its stored patient. False if none does."""
         lone = self._db.execute(
-            "SELECT rowid, clinic, specimen FROM spool WHERE code = ''"
+            "SELECT rowid, clinic, specimen FROM spool WHERE is_lone"
         ).fetchall()
-        if not lone:
-            return
-        self._db.execute("CREATE INDEX by_specimen ON spool (clinic, specimen)")
-        in_file = "SELECT max(code) FROM spool WHERE clinic = ? AND specimen = ?"
         for rows in chunked(lone, CHUNK):
             holders = Screening.objects.filter(specimen_id__in={row[2] for row in rows if row[2]})
             stored = {
@@ -88,12 +83,21 @@ class Spool:
                     "clinic", "specimen_id", "patient__code_key"
                 )
             }
-            for rowid, *key in rows:
-                code = self._db.execute(in_file, key).fetchone()[0] or stored.get(tuple(key))
-                # With no owner it shares nothing, so any key that keeps chunks small will do.
-                self._db.execute(
-                    "UPDATE spool SET code = ? WHERE rowid = ?", (code or f" {rowid}", rowid)
-                )
+            # With no owner, any code of its own will do.
+            codes = ((stored.get(tuple(key)) or f" {rowid}", rowid) for rowid, *key in rows)
+            self._db.executemany("UPDATE spool SET code = ? WHERE rowid = ?", codes)
+        return bool(lone)
+
+    def _join_codes(self, column: str, condition: str = "true") -> bool:
+        """Give one code to the rows that share a value here. False if they had one already."""
+        shared = self._db.execute(
+            "SELECT DISTINCT clinic, code, last FROM spool JOIN ("
+            f" SELECT clinic, {column}, max(code) AS last FROM spool WHERE {column} <> ''"
+            f" GROUP BY 1, 2 HAVING min(code) <> max(code) AND {condition})"
+            f" USING (clinic, {column}) WHERE code <> last ORDER BY code"
+        ).fetchall()
+        self._db.executemany("UPDATE spool SET code = ?3 WHERE clinic = ?1 AND code = ?2", shared)
+        return bool(shared)
 
 
 def _keyed(changes: Iterable[Change], aliases: dict[tuple, str | None]) -> Iterator[tuple]:
@@ -102,4 +106,4 @@ def _keyed(changes: Iterable[Change], aliases: dict[tuple, str | None]) -> Itera
         code = values.get("patient_id", "").upper()
         code = aliases.get((change.clinic_id, code), code) or (number and f" {number}")
         specimen = values.get("specimen_id", "").upper()
-        yield change.clinic_id, code, number, specimen or None, msgspec.json.encode(change)
+        yield change.clinic_id, code, number, specimen, not code, msgspec.json.encode(change)

@@ -69,7 +69,8 @@ class SessionForm(forms.Form):
     )
 
     def __init__(self, *args: Any, session: Session, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs | {"initial": model_to_dict(session)})
+        kwargs["initial"] = model_to_dict(session)
+        super().__init__(*args, **kwargs)
         self.session = session
         guideline = _("ESGE 2025 advises a slot of at least %(minutes)d minutes.")
         self.fields["minutes"].help_text = guideline % {"minutes": LEAST_SLOT_MINUTES}
@@ -79,7 +80,7 @@ class SessionForm(forms.Form):
 
     @property
     def sessions(self) -> list[Session]:
-        typed = dict(self.cleaned_data, unit=self.session.unit, pk=self.session.pk)
+        typed: dict[str, Any] = dict(self.cleaned_data, unit=self.session.unit, pk=self.session.pk)
         weekdays = typed.pop("weekdays", None) or [self.session.weekday]
         return [Session(weekday=weekday, **typed) for weekday in sorted(set(weekdays))]
 

@@ -270,6 +270,10 @@ def test_erasure_removes_what_is_held_and_nothing_brings_it_back_unasked(nurse, 
     assert not WaitingRow.objects.exists()
     assert send(nurse, *unsent) == ["held", "held"]
     assert WaitingRow.objects.filter(reason__contains="erased").count() == 2
+    for row in WaitingRow.objects.all():
+        nurse.post(reverse("outreach_discard", args=[row.pk]))
+    assert send(nurse, *unsent) == ["repeat", "repeat"]
+    assert not WaitingRow.objects.exists()
     assert Screening.objects.count() == 1
 
 

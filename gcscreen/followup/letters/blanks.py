@@ -30,7 +30,7 @@ _BRACE = re.compile("[{}｛｝]")
 @cache
 def _by_word() -> dict[str, str]:
     """A blank may be named in any of the site's languages."""
-    found = {}
+    found: dict[str, str] = {}
     for language, _name in settings.LANGUAGES:
         with translation.override(language):
             found |= {str(word): name for name, word in BLANKS.items()}

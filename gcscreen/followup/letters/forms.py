@@ -50,7 +50,11 @@ class WordingForm(forms.Form):
 
     def save(self) -> None:
         for language, text in self.cleaned_data.items():
-            which = {"clinic": self._clinic, "letter": self._letter, "language": language}
+            which: dict[str, Any] = {
+                "clinic": self._clinic,
+                "letter": self._letter,
+                "language": language,
+            }
             with translation.override(language):
                 is_standard = text in ("", blanks.in_active_language(str(self._words.standard)))
             if is_standard:

@@ -76,7 +76,7 @@ class ClinicsWording:
     """Reads each clinic's once, for a run of letters."""
 
     def __init__(self) -> None:
-        self._own: dict[int, dict[tuple[str, str], str]] = {}
+        self._own: dict[int, dict[tuple[str, str | None], str]] = {}
 
     def text(self, clinic_id: int, letter: str) -> str:
         """In the active language."""

@@ -108,3 +108,6 @@ def discard(actor: Actor, row: WaitingRow) -> None:
     if row.is_urgent and not actor.can(Can.DECIDE, row.clinic_id):
         raise Problem(_("It holds an alarm symptom, so only a clinician can discard it."))
     unmatched.discard(actor, row)
+    # Other discarded entries stay for some days, so that they can be put back.
+    if row.patient_id is None and is_erased(waiting.statement_of(row).change):
+        WaitingRow.objects.filter(fingerprint=row.fingerprint).delete()

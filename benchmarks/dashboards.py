@@ -32,6 +32,7 @@ def run() -> dict[str, float]:
     urls = {name: reverse(page.url_name) for name, page in PAGES.items()} | {
         "endoscopy": reverse("endoscopy_quality"),
         "capacity": reverse("dashboard_capacity") + "?source=local",
+        "return": reverse("returns"),
         "json": reverse("dashboard_json"),
         "quarterly tables": reverse("quarters"),
         "list of cancers": f"{lists}?outcome=cancer",
@@ -77,7 +78,7 @@ def _client(role: str) -> Client:
 
 
 def _get(client: Client, url: str) -> None:
-    status = client.get(url).status_code
+    status = client.get(url, follow=True).status_code
     assert status == 200, f"{url} answered {status}"
 
 

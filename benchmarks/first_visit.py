@@ -1,7 +1,8 @@
 """A first visit on a slow line and a slow computer: python -m benchmarks.first_visit
 
-It starts a demo of its own and opens each page in Chromium with an empty cache. It exits 1 if the
-overview's figures and bars take more than three times as long as the sign-in page.
+It starts a demo of its own and opens each page in Chromium with an empty cache. It exits 1 if a
+page's figures or first chart take more than three times as long as the sign-in page. The planner's
+curve must fetch Plotly first: its time is shown, and has no target.
 """
 
 import argparse
@@ -25,12 +26,16 @@ LINE = {
     "downloadThroughput": 1.6e6 / 8,
     "uploadThroughput": 750e3 / 8,
 }
+WITH_PLOTLY = "Planner: Plotly chart"
 # Name: the address, and what must be on the screen.
 PAGES = {
     "Sign-in page": ("/sign-in/", "[name=password]"),
-    "Overview: figures and bars": ("/dashboard/", ".tier-bar rect"),
-    "Detected cases: figures": ("/dashboard/cases/", ".tile .number"),
-    "Detected cases: Plotly chart": ("/dashboard/cases/", ".chart .trace"),
+    "Overview: figures": ("/dashboard/", ".tile .number"),
+    "Overview: first chart": ("/dashboard/", ".tier-bar rect"),
+    "Clinics: first chart": ("/dashboard/clinics/", ".tier-bar rect"),
+    "Detected cases: first chart": ("/dashboard/cases/", ".measured rect"),
+    "Planner: its answer": ("/dashboard/capacity/", ".answer"),
+    WITH_PLOTLY: ("/dashboard/capacity/", ".chart .trace"),
 }
 SEEN = """(selector) => document.querySelector(selector)
     && performance.getEntriesByName("first-contentful-paint").length && performance.now()"""
@@ -55,10 +60,11 @@ def main() -> int:
             )
             for name, (path, selector) in PAGES.items()
         }
-    sign_in, overview, *_others = seconds.values()
+    sign_in = seconds["Sign-in page"]
     for name, each in seconds.items():
         print(f"{name:32}{each:5.2f} s{each / sign_in:6.1f}x")
-    return int(overview > TARGET * sign_in)
+    del seconds[WITH_PLOTLY]
+    return int(max(seconds.values()) > TARGET * sign_in)
 
 
 @contextmanager

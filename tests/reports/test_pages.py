@@ -35,6 +35,7 @@ def test_every_page_opens_with_next_to_nothing(sign_in, clinic, values):
         is_empty = "No screenings to count" in page_text(client, name, source="local")
         assert is_empty == (values is None and name != "capacity")
     assert client.get("/dashboard/report/").status_code == 200
+    assert client.get("/dashboard/returns/?region=Nowhere", follow=True).status_code == 200
     assert report(client, region="Nowhere")["screenings"] == 0
 
 

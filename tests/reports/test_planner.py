@@ -8,7 +8,7 @@ from gcscreen.appointments.models import Closure, Session
 from gcscreen.clinics.models import Clinic
 from tests.appointments.diaries import open_diary
 from tests.people import P, screen
-from tests.reports.reading import page_text, parsed, table, tiles, words
+from tests.reports.reading import links, page_text, parsed, table, tiles, words
 
 pytestmark = pytest.mark.django_db
 URL = "/dashboard/capacity/"
@@ -63,7 +63,7 @@ def test_it_starts_from_the_sites_own_work_and_its_diary(sign_in, clinic):
     assert field(parsed(client, URL), "slots") == "21"
 
 
-def test_the_wait_is_for_the_next_place_that_is_not_kept_or_closed(sign_in, clinic):
+def test_the_wait_is_for_the_next_place_that_is_not_kept_or_closed(sign_in, clinic, monkeypatch):
     screen(clinic)
     client = sign_in("clinician")
     assert "Days to wait" not in page_text(client, "works")
@@ -77,6 +77,10 @@ def test_the_wait_is_for_the_next_place_that_is_not_kept_or_closed(sign_in, clin
     assert (wait["Places a week"], wait["Days to wait"]) == ("4", "10")
     Closure.objects.update(last=closed + timedelta(365))
     assert table(client, "works", "waits")[0]["Next free place"] == "None in 26 weeks"
+    monkeypatch.setattr("gcscreen.reports.presenters.dashboards.what_works.ROWS_ON_A_SCREEN", 0)
+    page = page_text(client, "works")
+    ((url, _words),) = links(page, "waits=")
+    assert "None in 26" not in page and "None in 26" in client.get(url).text
 
 
 def test_only_filters_that_do_something_are_shown(sign_in):

@@ -14,13 +14,14 @@ from django.views.generic import FormView
 
 from gcscreen.accounts.forms.passwords import CodeForm, SignInForm
 from gcscreen.accounts.services import first_run, lockout, second_factor, sign_in
+from gcscreen.clinics.models import Role
 
 
 class SignIn(LoginView):
     title = submit = _("Sign in")
     template_name = "accounts/sign_in.html"
     form_class = SignInForm
-    extra_context = {"is_new_site": first_run.is_needed}
+    extra_context = {"is_new_site": first_run.is_needed, "roles": Role.choices}
 
     def get(self, request: Any, *args: Any, **kwargs: Any) -> HttpResponse:
         if request.user.is_authenticated:

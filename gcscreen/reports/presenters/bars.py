@@ -16,9 +16,14 @@ _LEAST_LABELLED = 0.13
 
 
 def with_bar(value: Value, longest: float, tone: str = "plain") -> Value:
-    """The number, after a bar of that length."""
-    share = (value.number or 0) / longest if longest else 0
-    bar = _linked(value.url, f'<rect width="{share:.1%}" height="100%"/>', tone)
+    """The number, after a bar of that length. A line across the bar shows its interval."""
+    scale = 1 / longest if longest else 0
+    shapes = f'<rect width="{(value.number or 0) * scale:.1%}" height="100%"/>'
+    if ends := value.interval:
+        shapes += (
+            f'<line x1="{ends.low * scale:.1%}" x2="{ends.high * scale:.1%}" y1="50%" y2="50%"/>'
+        )
+    bar = _linked(value.parts[0].url if value.parts else value.url, shapes, tone)
     picture = f'<svg aria-hidden="true">{bar}</svg>'
     return value._replace(drawing=f'<span class="measured">{picture}<b>{value.link()}</b></span>')
 

@@ -94,8 +94,6 @@ class Panel:
     is_tall: bool = False
     # Where there is a chart it says enough, so the table waits until it is asked for.
     is_folded: bool = False
-    # The chart and the table share the width.
-    is_beside: bool = False
     # A row for each region, clinic or locality, set close so that many fit.
     is_by_place: bool = False
     # What the colours of its bars mean, by tier.

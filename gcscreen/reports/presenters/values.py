@@ -56,7 +56,7 @@ class Value(NamedTuple):
         shown: str = self.drawing or self.link()
         if self.flag:
             shown = f'<span class="tag tag-flag">{escape(self.flag)}</span> {shown}'
-        if self.reason:
+        if self.reason and not self.drawing:
             shown = f'<span class="withheld" title="{escape(self.reason)}">{shown}</span>'
         if self.interval_text or (keeps_room and shown):
             shown = f"{shown} <small>{self.interval_text}</small>"

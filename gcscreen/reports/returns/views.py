@@ -114,7 +114,7 @@ def _panel(sheet: Sheet, made: Return) -> Panel:
             *(_value(sheet, column, row.period) for column in _OF_PERIOD),
             *(_value(sheet, column, row.year) for column in completion),
         )
-        for row in (made.rows[-1], *made.rows[:-1])
+        for row in made.rows[-1:] + made.rows[:-1]
     ]
     columns = [_("Clinic"), *(column.figure for column in (*_OF_PERIOD, *completion))]
     title, note = f"{date_format(made.first)} – {date_format(made.last)}", " ".join(made.notes)

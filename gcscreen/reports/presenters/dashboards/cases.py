@@ -5,7 +5,8 @@ from django.utils.translation import gettext as _
 from gcscreen.reports.domain import figures, who
 from gcscreen.reports.domain.groups import Group, having
 from gcscreen.reports.domain.rates import expected_cancers
-from gcscreen.reports.presenters import charts, values
+from gcscreen.reports.presenters import values
+from gcscreen.reports.presenters.bars import with_bar
 from gcscreen.reports.presenters.panels import Content, Panel, Tile, heading, row, tile
 from gcscreen.reports.presenters.sheet import Sheet
 from gcscreen.reports.presenters.values import BLANK
@@ -79,20 +80,22 @@ def _yield(sheet: Sheet) -> Panel:
         (figures.NO_TIER, having(tier=""), None),
         (_("All"), who.SCREENED, None if sheet.other_rules else _STUDY),
     ]
+    yields = [sheet.value(figures.YIELD.within(group)) for _label, group, _study in groups]
+    longest = max((each.interval.high for each in yields if each.interval), default=0)
     rows = []
-    for label, group, study in groups:
+    for (label, group, study), here in zip(groups, yields, strict=True):
         cancers, scoped = sheet.count(group & who.CANCERS), sheet.count(group & who.WITH_FINDING)
-        share = values.number(study.prevalence, "percent") if study else BLANK
-        needed = values.number(1 / study.prevalence) if study else BLANK
-        here = [
-            sheet.share(cancers, scoped, each) for each in (figures.YIELD, figures.NEEDED_TO_SCOPE)
-        ]
-        rows.append(row(label, scoped, cancers, here[0], share, here[1], needed))
-    labels, tiers = charts.plain(list(sheet.tiers.values())), rows[: len(sheet.tiers)]
-    traces = [
-        charts.with_intervals(_("Here"), labels, [each[3] for each in tiers]),
-        charts.study_marks(_("Study"), labels, [each[4] for each in tiers]),
-    ]
+        rows.append(
+            row(
+                label,
+                scoped,
+                cancers,
+                with_bar(here, longest)._replace(parts=None),
+                values.number(study.prevalence, "percent") if study else BLANK,
+                sheet.share(cancers, scoped, figures.NEEDED_TO_SCOPE),
+                values.number(1 / study.prevalence) if study else BLANK,
+            )
+        )
     return Panel(
         "yield",
         _("Yield by tier"),
@@ -106,20 +109,12 @@ def _yield(sheet: Sheet) -> Panel:
             _("Needed in the study"),
         ],
         rows,
-        chart=charts.figure(
-            traces,
-            charts.NAMES | {"categoryarray": labels, "range": [-0.5, len(labels) - 0.5]},
-            charts.PERCENT,
-            scattermode="group",
-            scattergap=0.6,
-        ),
         is_wide=True,
-        is_beside=len(sheet.rules) == 1,
     )
 
 
 def _described(sheet: Sheet, name: str, kind: figures.Indicator) -> Panel:
-    cancers, tiers = kind.numerator, {**sheet.tiers, "": _("Without a tier")}
+    cancers, tiers = kind.numerator, {**sheet.tiers, "": str(figures.NO_TIER)}
 
     def counts(group: Group) -> list[values.Value]:
         return [sheet.count(group), *(sheet.count(group & having(tier=tier)) for tier in tiers)]
@@ -167,19 +162,12 @@ def _scored_low(sheet: Sheet) -> Panel:
     low = who.CANCERS & having(tier="low")
     labels = [*map(str, range(MEDIUM_FROM)), _("Not exact")]
     counts = [sheet.count(low & having(score=score)) for score in (*labels[:-1], "")]
-    # The last label crowds the others, so it is drawn only when someone has it.
-    end = None if counts[-1].number else -1
-    bars = charts.bars(figures.CANCERS, labels[:end], counts[:end], charts.TIER_COLOURS["low"])
     most = max(count.number or 0 for count in counts)
-    y = charts.WHOLE | {"dtick": most // 5 + 1}
-    chart = charts.figure([bars], titled(_("Score"), **charts.NAMES), y)
     return Panel(
         "scored_low",
         sheet.about(DEFAULT_RULE, _("The cancers that scored low")),
         [_("Score"), figures.CANCERS],
-        [row(*cells) for cells in zip(labels, counts, strict=True)],
+        [row(label, with_bar(n, most, "low")) for label, n in zip(labels, counts, strict=True)],
         [figures.SCORED_LOW],
         _("The rule would not have referred these patients. Each is worth a review."),
-        chart,
-        is_folded=True,
     )

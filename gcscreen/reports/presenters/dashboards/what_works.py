@@ -3,7 +3,7 @@
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
-from gcscreen.appointments.queries import WEEKS_AHEAD, capacities
+from gcscreen.appointments.queries import WEEKS_AHEAD, Capacity, capacities
 from gcscreen.reports.domain import figures
 from gcscreen.reports.domain.groups import having
 from gcscreen.reports.presenters import values
@@ -11,13 +11,14 @@ from gcscreen.reports.presenters.bars import with_bar
 from gcscreen.reports.presenters.panels import Content, Panel, Row, heading, row, tile
 from gcscreen.reports.presenters.sheet import Sheet
 from gcscreen.reports.presenters.values import Value
+from gcscreen.reports.queries.places import ROWS_ON_A_SCREEN
 from gcscreen.screening.counts.contact import CONTACTS
 
 
 def content(sheet: Sheet) -> Content:
     shown = figures.REFERRED, sheet.uptake, figures.MISSED
     return Content(
-        [tile(sheet, each) for each in (*shown, figures.WITHOUT_APPOINTMENT)],
+        [tile(sheet, each) for each in (shown[0], figures.NOT_SCOPED, *shown[1:])],
         [_by_contact(sheet, shown), *_waits(sheet), _by_place(sheet, shown)],
     )
 
@@ -70,16 +71,22 @@ def _with_bars(cells: Row) -> Row:
 
 
 def _waits(sheet: Sheet) -> list[Panel]:
-    """There is none unless one of these clinics keeps a diary."""
-    units, rows = capacities(sheet.clinics), []
-    for clinic in sheet.clinics:
-        if unit := units.get(clinic.pk):
-            if unit.next_free:
-                day, days = Value(date_format(unit.next_free)), values.number(unit.wait_days or 0)
-            else:
-                day = Value(_("None in %(weeks)d weeks") % {"weeks": WEEKS_AHEAD})
-                days = Value(f"> {7 * WEEKS_AHEAD}")
-            rows.append(row(clinic.name, values.number(unit.places_a_week), day, days))
-    columns = [_("Endoscopy unit"), _("Places a week"), _("Next free place"), figures.DAYS_TO_WAIT]
+    """Each diary is read as it stands, so many of them are read only when someone asks."""
+    units = [clinic for clinic in sheet.clinics if clinic.keeps_diary]
     title = _("The wait for a gastroscopy today")
+    if len(units) > ROWS_ON_A_SCREEN and not sheet.asked.get("waits"):
+        words = _("Show the wait at all %(count)d units") % {"count": len(units)}
+        ask = Value(words, url=sheet.page_url("dashboard_works", waits=["all"]) + "#works-waits")
+        return [Panel("waits", title, [], [], is_wide=True, more=ask)]
+    found = capacities(units)
+    rows = [row(unit.name, *_wait(found[unit.pk])) for unit in units if unit.pk in found]
+    columns = [_("Endoscopy unit"), _("Places a week"), _("Next free place"), figures.DAYS_TO_WAIT]
     return [Panel("waits", title, columns, rows, is_wide=True, is_by_place=True)] if rows else []
+
+
+def _wait(unit: Capacity) -> Row:
+    places = values.number(unit.places_a_week)
+    if unit.next_free:
+        return places, Value(date_format(unit.next_free)), values.number(unit.wait_days or 0)
+    full = _("None in %(weeks)d weeks") % {"weeks": WEEKS_AHEAD}
+    return places, Value(full), Value(f"> {7 * WEEKS_AHEAD}")

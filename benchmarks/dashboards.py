@@ -1,10 +1,12 @@
 """Each dashboard, its charts' data included, against one plain GROUP BY over the screenings.
 
 Run with `python -m benchmarks.dashboards` on the database that GCSCREEN_DATA_DIR or DATABASE_URL
-names. Each time is the best of five. It stores nothing.
+names. Each time is the best of five. It stores nothing. With a million screenings or more, it exits
+1 if a tab misses the target on all dates.
 """
 
 import os
+import sys
 import timeit
 from collections.abc import Callable
 from datetime import timedelta
@@ -17,11 +19,10 @@ from django.test import Client
 from django.urls import reverse
 
 REPEATS = 5
-TARGET = 10
+TARGET, FROM_SCREENINGS = 10, 1_000_000
 
 
-def run() -> dict[str, float]:
-    """Print the table, and return the seconds for each row."""
+def main() -> int:
     from gcscreen.clinics.models import Role
     from gcscreen.reports.presenters.dashboards import PAGES
     from gcscreen.screening.models import Screening
@@ -43,7 +44,7 @@ def run() -> dict[str, float]:
     print(f"{screenings.count():,} screenings on {connection.vendor}; target {TARGET}x")
     print(f"{'GROUP BY clinic, tier':22}{plain * 1000:7.0f} ms")
     print(f"{'':22}{'all dates':>18}{'mid-month':>18}")
-    found = {"GROUP BY": plain}
+    found = {}
     with transaction.atomic():
         clinician = _client(Role.CLINICIAN)
         for name, url in urls.items():
@@ -55,7 +56,8 @@ def run() -> dict[str, float]:
             print(f"{name:22}", *(f"{t * 1000:7.0f} ms{plain / t:7.1f}x" for t in times), sep="")
             found[name] = times[0]
         transaction.set_rollback(True)
-    return found
+    is_missed = any(found[name] * TARGET > plain for name in PAGES)
+    return int(is_missed and screenings.count() >= FROM_SCREENINGS)
 
 
 def mid_month_dates() -> str:
@@ -89,4 +91,4 @@ def _seconds(work: Callable[[], object]) -> float:
 if __name__ == "__main__":
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "gcscreen.settings")
     django.setup()
-    run()
+    sys.exit(main())

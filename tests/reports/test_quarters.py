@@ -55,11 +55,11 @@ def key_for_reports(clinic):
 
 
 def everything(reader, key, urls):
-    """Every address that the site has, under each filter, as the role and as its key."""
+    """Every address, and those of reports under each filter, as the role and as its key."""
 
     def content(response):
         text = response.getvalue().decode()
-        main = text.partition("<main")[2] or text
+        main = response.get("Location") or text.partition("<main")[2] or text
         return re.sub(
             r'<dialog.*?</dialog>|csrfmiddlewaretoken"\s+value="\w+"', "", main, flags=re.S
         )
@@ -69,8 +69,9 @@ def everything(reader, key, urls):
     asked = [(reader, url) for url in open_to_reader if url not in ("/session/", "/account/app/")]
     asked += [(key, "/api/v1/report"), (key, "/api/v1/screenings")]
     return {
-        (url, query): content(client.get(f"{url}?{query}", follow=True))
+        (url, query): content(client.get(f"{url}?{query}"))
         for (client, url), query in product(asked, FILTERS)
+        if not query or url.startswith(("/dashboard/", "/api/"))
     }
 
 

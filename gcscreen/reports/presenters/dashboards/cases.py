@@ -12,7 +12,6 @@ from gcscreen.reports.presenters.sheet import Sheet
 from gcscreen.reports.presenters.values import BLANK
 from gcscreen.reports.queries.targets import early_diagnosis_target
 from gcscreen.screening.counts.dimension_labels import words_for
-from scoring.development.charts import titled
 from scoring.evaluation import observed_over_expected
 from scoring.options import FINDINGS
 from scoring.rules.cai import MEDIUM_FROM
@@ -114,7 +113,7 @@ def _yield(sheet: Sheet) -> Panel:
 
 
 def _described(sheet: Sheet, name: str, kind: figures.Indicator) -> Panel:
-    cancers, tiers = kind.numerator, {**sheet.tiers, "": str(figures.NO_TIER)}
+    cancers, tiers = kind.numerator, {**sheet.tiers, "": _("Without a tier")}
 
     def counts(group: Group) -> list[values.Value]:
         return [sheet.count(group), *(sheet.count(group & having(tier=tier)) for tier in tiers)]

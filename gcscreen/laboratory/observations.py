@@ -6,6 +6,7 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from gcscreen.patients.domain.chinese import is_chinese
+from gcscreen.screening.domain.entries.tubes import Rejection
 from scoring.fields import Values
 
 SNOMED_ANSWERS = {
@@ -56,6 +57,8 @@ class Observation(NamedTuple):
     fault: str = ""
     # Every number that could be the patient's ID. The first is in `about`.
     record_numbers: tuple[str, ...] = ()
+    # Why the laboratory has rejected the specimen, if it has.
+    rejection: Rejection | None = None
 
     @property
     def test_name(self) -> str:

@@ -117,7 +117,7 @@ def _whose(about: Values) -> tuple[str, str, str]:
 
 
 def _take(sent: Sent, observation: Observation, test: Test) -> None:
-    if observation.status in (Status.PENDING, Status.NOT_DONE):
+    if observation.status in (Status.PENDING, Status.NOT_DONE) and not observation.rejection:
         is_pending = observation.status is Status.PENDING
         cause = _("Not final, so not stored.") if is_pending else _("No result was obtained.")
         sent.remark(_fields_of(test)[0], cause)
@@ -128,6 +128,10 @@ def _take(sent: Sent, observation: Observation, test: Test) -> None:
         raise Problem(_("Give the patient's or the specimen's identifier."), "patient_id")
     if observation.fault:
         raise Problem(observation.fault)
+    if observation.rejection:
+        sent.remark(_fields_of(test)[0], _("The specimen was rejected, so no result is stored."))
+        sent.rejects = observation.rejection if "specimen_id" in sent.values else None
+        return
     if observation.status is Status.ORDER_WITHDRAWN and "specimen_id" not in sent.values:
         raise Problem(
             _("Name the specimen, or send each result that is taken back."), "specimen_id"

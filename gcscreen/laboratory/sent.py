@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from gcscreen.screening.domain.codes import Cause
+from gcscreen.screening.domain.entries.tubes import Rejection
 from gcscreen.screening.domain.field_groups import RESULTS
 from gcscreen.screening.services.changes import Change
 from scoring.fields import Values
@@ -29,6 +30,7 @@ class Sent:
     corrects: bool = False
     register_new: bool = False
     cancels_order: bool = False
+    rejects: Rejection | None = None
     # Its remark holds a warning that its own answers do not state.
     is_held: bool = False
     reason: str = ""
@@ -90,13 +92,15 @@ def reads_of(clinic_id: int, every: Iterable[Sent]) -> Iterator[Read]:
             stamps=stamps,
             register_new=sent.register_new,
             is_held=sent.is_held,
+            rejects=sent.rejects,
         )
         if sent.problems:
             yield Read(change, sent.problems, sent.notes, sent)
             continue
         if sent.withdrawn:
             yield Read(_withdrawal(change, sent), [], [], sent)
-        if not (sent.withdrawn or sent.notes) or not RESULTS.isdisjoint(sent.values):
+        has_news = sent.rejects or not RESULTS.isdisjoint(sent.values)
+        if has_news or not (sent.withdrawn or sent.notes):
             yield Read(change, [], sent.notes, sent)
         elif sent.notes:
             yield Read(change.but(values={}), [], sent.notes, sent)

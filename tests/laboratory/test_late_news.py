@@ -5,14 +5,16 @@ from django.apps import apps
 from django.core.management import call_command
 from django.urls import reverse
 
+from gcscreen.exchange.imports.inbox import Inbox
 from gcscreen.exchange.models import Import
 from gcscreen.laboratory.tubes import services
 from gcscreen.screening.counts.rebuild import counts_are_right
 from gcscreen.screening.models import Screening, SpecimenNumber, Tube
 from gcscreen.screening.services import specimen_numbers
 from gcscreen.screening.services.identity.erase import erase
-from tests.exchange.conftest import import_file  # noqa: F401
+from tests.exchange.conftest import import_file, page, upload  # noqa: F401
 from tests.forms import accept
+from tests.laboratory.samples import G17, PANEL, bundle, observation, obx, oru
 from tests.laboratory.tubes import RESULTS, drawn, ids_of, status_of
 from tests.people import SYSTEM, resident_id
 from tests.register.lists import enrol
@@ -55,6 +57,30 @@ def test_a_rejection_takes_the_tubes_results_out_of_the_score(send, sign_in, cli
     send(result("A1"), result("A2"))
     assert state_of(accepted, undecided) == expected
     assert status_of("A1", "A2") == ["rejected"] * 2
+
+
+@pytest.mark.parametrize("results", [(), PANEL, [obx(G17, "", status="X")]])
+def test_an_hl7_message_rejects_its_tube(send, clinic, results):
+    screening = drawn(clinic, "S1")
+    send(result("S1"))
+    specimen = "SPM|1|S1" + "|" * 19 + "RH^Hemolysis^HL70490"
+    message = oru(*results, specimen, pid="PID|1||PS1", taken=f"{clinic.today():%Y%m%d}")
+    assert "MSA|AA" in Inbox(SYSTEM, clinic, "LIS").answer_hl7(message.encode())
+    assert state_of(screening) == [("repeat_blood", "incomplete", False)]
+    assert Tube.objects.get().rejection == "haemolysed"
+
+
+def test_an_unsatisfactory_fhir_specimen_gives_no_result(read):
+    specimen = {"resourceType": "Specimen", "status": "unsatisfactory"}
+    specimen["identifier"] = [{"value": "S1"}]
+    change = read(bundle(specimen, observation(specimen={"reference": "urn:uuid:0"}))).change
+    assert change.rejects and "pg1" not in change.values
+
+
+def test_the_preview_says_that_a_row_rejects_its_tube(sign_in, clinic):
+    drawn(clinic, "A1")
+    lab = sign_in("lab")
+    assert "Tube rejected: Haemolysed" in page(lab, upload(lab, "specimen_id,pg1\nA1,溶血\n"))
 
 
 def test_an_undone_rejection_gives_the_results_back(send, clinic):

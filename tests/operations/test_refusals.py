@@ -10,6 +10,7 @@ from gcscreen.clinics.models import Clinic
 from gcscreen.operations.services.backups import sqlite_uri
 from tests.operations.releases.stored import FOLDER
 from tests.people import screen
+from tests.register.lists import enrol
 
 WHOLE = lzma.decompress(max(FOLDER.glob("*.xz")).read_bytes())
 HALF = len(WHOLE) // 2
@@ -64,3 +65,9 @@ def test_an_old_sqlite_is_named(clinic, monkeypatch, tmp_path):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
     with pytest.raises(CommandError, match=r"has SQLite 3\.34\.1, and gcscreen needs 3\.35"):
         call_command("backup", tmp_path)
+
+
+def test_restore_spares_a_site_that_has_only_a_register(clinic, tmp_path):
+    enrol(clinic)
+    with pytest.raises(CommandError, match="a register"):
+        call_command("restore", tmp_path / "backup")

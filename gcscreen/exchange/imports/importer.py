@@ -15,6 +15,8 @@ from gcscreen.exchange.imports.duplicates import duplicate_remarks
 from gcscreen.exchange.imports.sources import source_of
 from gcscreen.exchange.models import HeldRow, Import, State, Upload
 from gcscreen.laboratory.rejections import rejection_in
+from gcscreen.screening.domain.entries.base import labelled
+from gcscreen.screening.domain.entries.tubes import Rejected
 from gcscreen.screening.services import bulk
 from gcscreen.screening.services.bulk import Progress
 from gcscreen.screening.services.changes import Change, Outcome
@@ -128,11 +130,14 @@ class Importer:
         ]
 
     def row_for(self, row: Row, outcome: Outcome, lines: Sequence[list[str]] = ()) -> HeldRow:
+        reason, (tube_alone, rejection) = self.reason(outcome), rejection_in(row)
+        if rejection and not reason:
+            row, reason = tube_alone, labelled(Rejected.title, rejection.label)
         held = HeldRow(
             for_import=self.import_,
             number=row.number,
             status=self.status_of(outcome),
-            reason=self.reason(outcome),
+            reason=reason,
             is_urgent=self.is_urgent(outcome),
             values={name: value for name, value in row.record.items() if name in FIELDS},
             lines=lines,

@@ -1,4 +1,3 @@
-from collections.abc import Collection
 from datetime import timedelta
 
 from django.db.models import Max, Q, QuerySet
@@ -10,7 +9,6 @@ from gcscreen.patients.models import Patient
 from gcscreen.screening.domain.codes import News
 from gcscreen.screening.domain.followup_state import FollowupState
 from gcscreen.screening.models import Screening
-from gcscreen.screening.queries.worklists import unmatched_rows
 
 RECENT = timedelta(days=90)
 UNDECIDED = ("answers", "blood", "repeat_blood", "decision")
@@ -30,10 +28,6 @@ def recently_decided(clinics: list[Clinic]) -> QuerySet[Screening]:
     since = min(clinic.today() for clinic in clinics) - RECENT
     found = Screening.objects.filter(clinic__in=clinics, date__gte=since, changed=False)
     return found.exclude(step__in=UNDECIDED)
-
-
-def with_unmatched_rows(patient_ids: Collection[int]) -> set[int]:
-    return set(unmatched_rows().filter(patient__in=patient_ids).values_list("patient", flat=True))
 
 
 def is_good_news(state: FollowupState) -> bool:

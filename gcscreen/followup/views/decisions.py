@@ -32,7 +32,7 @@ from gcscreen.screening.models import Screening
 from gcscreen.screening.presenters import columns as show
 from gcscreen.screening.presenters.rows import Row
 from gcscreen.screening.queries.questionnaires import patients_with_alarms
-from gcscreen.screening.queries.worklists import WORKLISTS, unmatched_rows, worklist
+from gcscreen.screening.queries.worklists import WORKLISTS, unmatched_rows, waiting_news, worklist
 from gcscreen.screening.views.lists import ScreeningList
 from scoring.fields import FIELDS
 from scoring.problems import Problem
@@ -94,8 +94,7 @@ class Decisions(ScreeningList):
 
     title = WORKLISTS["decision"].title
     starts_ticked, offers_everyone = True, False
-    _unmatched: set[int]
-    _alarmed: set[int]
+    _waiting_news: dict[int, str]
 
     @cached_property
     def clinics(self) -> list[Clinic]:
@@ -151,9 +150,7 @@ class Decisions(ScreeningList):
 
     def load(self, ids: list[int]) -> list[Row]:
         rows = super().load(ids)
-        named = unmatched_rows().filter(patient__in=[row.patient_id for row in rows])
-        self._unmatched = set(named.values_list("patient", flat=True))
-        self._alarmed = patients_with_alarms(self.clinics)
+        self._waiting_news = waiting_news(self.clinics, [row.patient_id for row in rows])
         if len(self._queues) > 1:
             query = "?" + urlencode({"queue": self.request.GET.urlencode()})
             for row in rows:
@@ -177,10 +174,8 @@ class Decisions(ScreeningList):
     def _why(self, row: Row) -> Cell:
         inputs = row.screening.inputs
         codes = why_look(row.patient, row.screening, row.state, row.steps)
-        if row.patient_id in self._unmatched:
-            codes.append("unmatched")
-        if row.patient_id in self._alarmed:
-            codes.insert(0, "phone_alarm")
+        if news := self._waiting_news.get(row.patient_id):
+            codes.insert(0, news)
         is_referral = row.screening.assessment.recommendation in PLAIN_REFERRALS
         if is_referral and not codes and row.clinic_id not in self._units:
             codes.append("no_unit")

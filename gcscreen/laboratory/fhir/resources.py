@@ -76,6 +76,7 @@ class Specimen(Shared):
     identifier: tuple[Identifier, ...] = Field(default=(), max_length=100)
     accession_identifier: Identifier | None = None
     collection: Collection | None = None
+    status: str = ""
 
 
 class Component(Element):

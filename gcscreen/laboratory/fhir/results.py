@@ -13,6 +13,7 @@ from gcscreen.laboratory.fhir import resources as fhir
 from gcscreen.laboratory.fhir.bundles import Entries
 from gcscreen.laboratory.identifiers import Identifier
 from gcscreen.laboratory.observations import Coding, Observation, Status
+from gcscreen.screening.domain.entries.tubes import Rejection
 from scoring.fields import Values
 
 LOINC_SYSTEM = "http://loinc.org"
@@ -71,6 +72,8 @@ def _read(
     about = patient | _sample(
         entries, specimen, source.effective or report.resource.effective, zone
     )
+    sample = entries.target(fhir.Specimen, *specimen)
+    rejection = Rejection.OTHER if sample and sample.status == "unsatisfactory" else None
     for part in (source, *source.component):
         value, quantity = _value(part), part.value_quantity or fhir.Quantity()
         if part is source and source.component and not value:
@@ -86,6 +89,7 @@ def _read(
             source.stamp or report.resource.stamp,
             _fault(source, part),
             numbers,
+            rejection,
         )
 
 

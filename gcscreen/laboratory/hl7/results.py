@@ -13,9 +13,18 @@ from gcscreen.laboratory import observations as shared
 from gcscreen.laboratory.hl7.messages import Segment, Syntax
 from gcscreen.laboratory.identifiers import Identifier
 from gcscreen.laboratory.observations import Coding, Observation, Status
+from gcscreen.screening.domain.entries.tubes import Rejection
 from scoring.fields import Values
 
 # Table 0085. W is "wrong, as for the wrong patient"; U makes a preliminary result final.
+# SPM-21, HL7 table 0490.
+_REJECTIONS = {
+    "RH": Rejection.HAEMOLYSED,
+    "QS": Rejection.TOO_LITTLE,
+    "RB": Rejection.DAMAGED,
+    "RI": Rejection.MISLABELLED,
+    "RM": Rejection.MISLABELLED,
+}
 _STATUSES = {
     **dict.fromkeys("FUBV", Status.FINAL),
     **dict.fromkeys("CA", Status.CORRECTED),
@@ -39,6 +48,15 @@ class _Order:
     request: Segment = _ABSENT
     specimens: list[Segment] = field(default_factory=list)
     results: list[Segment] = field(default_factory=list)
+
+    @property
+    def specimen(self) -> Segment:
+        return next(iter(self.specimens), _ABSENT)
+
+    @property
+    def rejection(self) -> Rejection | None:
+        code = self.specimen.get(21) or self.specimen.get(21, 2)
+        return _REJECTIONS.get(code, Rejection.OTHER) if code else None
 
     @property
     def status(self) -> str:
@@ -69,6 +87,7 @@ def observations(message: list[Segment], number: int, zone: ZoneInfo) -> Iterato
             stamp,
             _test_message_fault(header),
             numbers,
+            order.rejection,
         )
         if not order.results:
             yield whole_order
@@ -118,7 +137,7 @@ def _orders(message: list[Segment]) -> list[_Order]:
             orders[-1].specimens.append(segment)
         elif segment.name == "OBX":
             orders[-1].results.append(segment)
-    return [order for order in orders if order.results or order.status == _CANCELLED]
+    return [each for each in orders if each.results or each.rejection or each.status == _CANCELLED]
 
 
 def _patient(header: Segment, patient: Segment) -> tuple[Values, tuple[str, ...]]:
@@ -139,7 +158,7 @@ def _patient(header: Segment, patient: Segment) -> tuple[Values, tuple[str, ...]
 
 
 def _sample(header: Segment, order: _Order, zone: ZoneInfo) -> Values:
-    request, specimen = order.request, next(iter(order.specimens), _ABSENT)
+    request, specimen = order.request, order.specimen
     collected = request.get(7) or specimen.get(17) or next(iter(order.results), _ABSENT).get(14)
     if time := _TIME.fullmatch(collected):
         day, clock, offset = time.groups("")

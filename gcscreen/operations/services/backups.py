@@ -19,7 +19,7 @@ from gcscreen.core.commands import check_sqlite_version, needs_migrating, open_d
 from gcscreen.core.data_folder import written_whole
 from gcscreen.core.environment import SQLITE_FILE
 from gcscreen.operations.services import transfer
-from gcscreen.patients.models import Patient
+from gcscreen.patients.models import Patient, RegisterPerson
 from scoring.problems import Problem
 
 UNREADABLE = {"SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_ERROR"}
@@ -105,9 +105,9 @@ def _load(file: sqlite3.Connection) -> None:
 
 
 def _refuse_if_in_use() -> None:
-    if Patient.objects.exists() or AuditEvent.objects.exists():
+    if any(model.objects.exists() for model in (Patient, RegisterPerson, AuditEvent)):
         raise Problem(
-            "This database holds patients or their audit trail, so nothing was restored."
+            "This database holds patients, a register or an audit trail, so nothing was restored."
             " Restore into a new data folder or a new database."
         )
 

@@ -94,7 +94,7 @@ class People(ListPage):
     )
     row_actions = (
         RowAction(_("Screen"), "screen_from_register", Can.REGISTER, is_awaited),
-        RowAction(_("Mark"), "mark_on_register", Can.CONTACT, _is_unscreened, kind="inline"),
+        RowAction(_("Not coming"), "mark_on_register", Can.CONTACT, _is_unscreened, kind="inline"),
     )
     bulk_actions = (
         BulkAction(_("Print invitations"), "print_invitations", Can.CONTACT, is_awaited),

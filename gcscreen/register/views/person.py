@@ -18,6 +18,7 @@ from gcscreen.clinics.models import Clinic
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.core.pages import FormPage
 from gcscreen.lists.actions import FromList
+from gcscreen.lists.columns import Cell
 from gcscreen.patients.models import RegisterPerson
 from gcscreen.register import queries
 from gcscreen.register.forms import NO_MARK, DetailsForm, MarkForm
@@ -40,6 +41,10 @@ def _open(request: Request, pk: int, action: Can) -> RegisterPerson:
     return person
 
 
+def _cell(name: str, value: str) -> Cell:
+    return Cell.phone(value) if name == "phone" else Cell(FIELDS[name].kind.show(value))
+
+
 @requires(Can.VIEW)
 def show(request: Request, pk: int) -> HttpResponse:
     actor = request.actor
@@ -51,7 +56,7 @@ def show(request: Request, pk: int) -> HttpResponse:
     context = {
         "person": person,
         "facts": [
-            (FIELDS[name].label, FIELDS[name].kind.show(value))
+            (FIELDS[name].label, _cell(name, value).html)
             for name, value in (details | {"age": str(age_of(person) or "")}).items()
             if value and name != "name"
         ],

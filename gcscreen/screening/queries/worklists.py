@@ -14,6 +14,7 @@ from gcscreen.screening.domain.holds import Hold
 from gcscreen.screening.domain.labels import STEPS
 from gcscreen.screening.domain.tubes import OUTSTANDING
 from gcscreen.screening.models import Screening, WaitingRow
+from gcscreen.screening.queries.questionnaires import patients_with_alarms
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -135,3 +136,10 @@ def unmatched_rows() -> QuerySet[WaitingRow]:
     """Those under Unmatched results that name a patient, and so may belong in a record."""
     rows = WaitingRow.objects.filter(status=WaitingRow.Status.WAITING, is_repeat=False)
     return rows.filter(patient__isnull=False).exclude(hold=Hold.NOTHING_TO_WITHDRAW)
+
+
+def waiting_news(clinics: Sequence[Clinic], patient_ids: Sequence[int]) -> dict[int, str]:
+    """By patient ID, a code of `WHY_LOOK` for what could change the result and is not in it yet."""
+    named = unmatched_rows().filter(patient__in=patient_ids).values_list("patient", flat=True)
+    alarmed = patients_with_alarms(clinics)
+    return dict.fromkeys(named, "unmatched") | dict.fromkeys(alarmed, "phone_alarm")

@@ -113,11 +113,19 @@ class Answers(ListPage):
     page_size = 100
     columns = (
         Column(FIELDS["name"].label, _who, style="who"),
-        *map(_answer, ("sex", "birth_date", "phone", "symptoms")),
+        *map(_answer, ("sex", "birth_date")),
+        Column(FIELDS["phone"].label, lambda row: Cell.phone(row.answers.get("phone", ""))),
+        _answer("symptoms"),
         Column(_("When"), _sent, style="brief"),
         Column(_("Reason"), lambda row: row.discard_reason),
     )
     row_actions = (
+        RowAction(
+            _("Go through them"),
+            "confirm_questionnaire",
+            Can.REGISTER,
+            lambda row: not row.is_set_aside,
+        ),
         RowAction(
             _("Bring back"),
             "restore_questionnaire",

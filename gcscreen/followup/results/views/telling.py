@@ -24,6 +24,7 @@ from gcscreen.lists.actions import FromList, chosen, list_url, shown_at
 from gcscreen.lists.columns import BulkAction, Cell, Column, RowAction
 from gcscreen.lists.pages import Tab
 from gcscreen.lists.tasks import Stage, Task
+from gcscreen.screening.domain.bulk_decisions import WHY_LOOK
 from gcscreen.screening.domain.codes import DECISIONS, News, Telling
 from gcscreen.screening.domain.entries.base import labelled
 from gcscreen.screening.domain.entries.decisions import Told
@@ -31,6 +32,7 @@ from gcscreen.screening.domain.promises import news_for
 from gcscreen.screening.models import Screening
 from gcscreen.screening.presenters import columns as show
 from gcscreen.screening.presenters.rows import Row
+from gcscreen.screening.queries.worklists import waiting_news
 from gcscreen.screening.views.lists import ScreeningList
 
 
@@ -38,11 +40,10 @@ def _news(row: Row) -> str | None:
     return news_for(row.patient, row.played, row.state, row.step)
 
 
-def _to_tell(row: Row, has_unmatched_row: bool) -> Cell:
+def _to_tell(row: Row, doubt: Any) -> Cell:
     state, news = row.state, _news(row)
-    if news and has_unmatched_row and queries.is_good_news(state):
-        why = _("A row under Unmatched results may change this result.")
-        return Cell(_("Do not tell yet"), tag="medium", notes=[why])
+    if news and doubt and queries.is_good_news(state):
+        return Cell(_("Do not tell yet"), tag="medium", notes=[doubt])
     booked = state.booking.when if state.booking and state.is_booked else ""
     if booked and row.unit:
         booked += f" · {row.unit.name}"
@@ -63,7 +64,7 @@ class ResultsToGive(ScreeningList):
     when_empty = _("Everyone has been told")
     needs = Can.CONTACT
     columns = (show.PATIENT, show.PHONE_AND_CALLS, show.RECOMMENDATION, show.SCREENED)
-    _unmatched: set[int]
+    _doubts: dict[int, str]
     # A clinician's referral of a low score comes before every result that needs no gastroscopy.
     order: Any = (
         Case(When(priority=0, then=0), When(referred_on__isnull=False, then=1), default=2),
@@ -88,12 +89,12 @@ class ResultsToGive(ScreeningList):
 
     def load(self, ids: list[int]) -> list[Row]:
         rows = super().load(ids)
-        self._unmatched = queries.with_unmatched_rows([row.patient_id for row in rows])
+        self._doubts = waiting_news(self.clinics, [row.patient_id for row in rows])
         return rows
 
     def get_columns(self) -> list[Column]:
         def to_tell(row: Row) -> Cell:
-            return _to_tell(row, row.patient_id in self._unmatched)
+            return _to_tell(row, WHY_LOOK.get(self._doubts.get(row.patient_id, "")))
 
         news = Column(_("To tell"), to_tell, ["to_tell"])
         who, place, *others = super().get_columns()

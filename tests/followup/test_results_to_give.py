@@ -12,6 +12,7 @@ from gcscreen.followup.models import Stationery
 from gcscreen.screening.models import Entry, Screening
 from gcscreen.screening.services.changes import Change
 from gcscreen.screening.services.identity.move_screening import move_screening
+from gcscreen.screening.services.questionnaires import join_queue
 from gcscreen.screening.services.submit import submit_one
 from tests.appointments.diaries import booked, fresh, open_diary
 from tests.forms import errors, save, send
@@ -166,6 +167,14 @@ def test_a_sheet_that_was_printed_before_the_result_changed_tells_nobody(sign_in
     assert listed(nurse) == ["1"]
     nurse.get(reverse("result_sheet", args=[changed.pk]))
     assert save(nurse, "tell", changed, how="sheet").to_tell is None
+
+
+def test_a_low_result_waits_while_answers_from_a_phone_hold_an_alarm(sign_in, clinic):
+    nurse, low = sign_in("nurse"), decided(clinic, name="Zhang Wei")
+    answers = {"name": "Zhang Wei", "birth_date": LOW["birth_date"], "symptoms": "dysphagia"}
+    join_queue(clinic, answers)
+    assert "Do not tell yet" in nurse.get(reverse("results_to_give")).text
+    assert "alarm symptom" in errors(send(nurse, "tell", low, how="phone"))["__all__"]
 
 
 def test_a_batch_that_does_not_say_when_it_was_shown_tells_nobody(sign_in, clinic):

@@ -68,6 +68,12 @@ def test_each_thing_counts_on_its_own_day(county, tmp_path):
     assert (summer["Treatments started"], summer["Cancers confirmed"]) == (1, 1)
 
 
+def test_part_of_a_region_has_no_total_under_the_regions_name(county, sign_in, clinic):
+    Clinic.objects.create(code="C", name="Third", region=clinic.region)
+    sent = sign_in("clinician", None).get(reverse("return_workbook"), SPRING | {"region": "East"})
+    assert list(sheets(sent.content)["Period"]) == [clinic.name, "Third", "Total for East", "Total"]
+
+
 def test_the_report_has_the_same_activity_and_follows_filters(county, sign_in):
     client = sign_in("clinician", None)
     activity = client.get(reverse("dashboard_json"), SPRING).json()["activity"]
@@ -96,7 +102,7 @@ def test_a_change_of_rule_in_the_quarter_is_said_and_its_tiers_stay_apart(sign_i
 def test_a_submitted_return_stays_as_it_was_and_shows_what_has_changed(county, sign_in, clinic):
     client, url = sign_in("manager"), reverse("submit_return", query=SPRING)
     page = client.post(url).url
-    assert client.post(url).url == page
+    assert client.post(url, {"csrfmiddlewaretoken": "of a page opened again"}).url == page
     kept = SubmittedReturn.objects.get()
     assert "Nothing has changed" in client.get(page).text
     before = client.get(reverse("submitted_workbook", args=[kept.pk])).content

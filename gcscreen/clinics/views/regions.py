@@ -24,6 +24,7 @@ class NewRegion(FormPage):
     title: Any = _("Regions")
     intro = _("A region can lie inside another. Name a clinic's region in the clinic's settings.")
     submit: Any = _("Add the region")
+    done = _("Saved.")
     form_class = RegionForm
     back_url = reverse_lazy("clinics")
 

@@ -32,6 +32,9 @@ def submit(actor: Actor, selection: Selection) -> SubmittedReturn:
     if not may_submit(actor, selection.clinics):
         raise PermissionDenied
     made = Return.of(selection)
+    same = SubmittedReturn.objects.filter(first=made.first, last=made.last, by=actor.user_id)
+    if (latest := same.order_by("pk").last()) and latest.counts == made.counts:
+        return latest
     kept = SubmittedReturn.objects.create(
         first=made.first,
         last=made.last,

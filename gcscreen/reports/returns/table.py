@@ -91,8 +91,10 @@ class Return:
                 year[clinic.pk] | _against(target, year[clinic.pk]),
                 target.early_diagnosis_rate,
             )
-        rows = [*_within(None, own, regions), _total(_("Total"), "", list(own.values()))]
-        rows = rows if len(own) > 1 else list(own.values())
+        rows = list(own.values())
+        if len(rows) > 1:
+            every = list(Clinic.objects.all())
+            rows = [*_within(None, own, regions, every), _total(_("Total"), "", rows)]
         return cls(first, last, rows, list(_changes_of_rule(selection)))
 
     @property
@@ -133,14 +135,18 @@ def _against(target: Target, done: Counter[str]) -> Counter[str]:
     return counts
 
 
-def _within(region: Region | None, own: dict[Clinic, Row], regions: Regions) -> Iterator[Row]:
+def _within(
+    region: Region | None, own: dict[Clinic, Row], regions: Regions, every: list[Clinic]
+) -> Iterator[Row]:
     region_id = region and region.pk
     yield from (row for clinic, row in own.items() if clinic.region_id == region_id)
     for inner in regions.by_id.values():
         if inner.parent_id == region_id and (clinics := regions.clinics_in(inner, own)):
-            yield from _within(inner, own, regions)
-            title = _("Total for %(region)s") % {"region": inner}
-            yield _total(title, regions.full_name(inner.pk), [own[each] for each in clinics])
+            yield from _within(inner, own, regions, every)
+            # Some of a region's clinics would pass for all of it.
+            if len(clinics) == len(regions.clinics_in(inner, every)):
+                title = _("Total for %(region)s") % {"region": inner}
+                yield _total(title, regions.full_name(inner.pk), [own[each] for each in clinics])
 
 
 def _total(name: str, region: str, rows: Sequence[Row]) -> Row:

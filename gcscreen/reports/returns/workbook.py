@@ -9,10 +9,16 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from gcscreen.core.workbooks import workbook
-from gcscreen.reports.domain.figures import EARLY_TARGET
+from gcscreen.reports.domain.figures import EARLY_TARGET, LEAST_FOR_A_RATE
 from gcscreen.reports.returns.table import RATES, TARGETS, WORK, Column, Return
 
 _HEADING = {"bold": True, "bg_color": "#E4F2F0", "text_wrap": True, "valign": "top"}
+_STYLES = {
+    "count": {"num_format": "#,##0"},
+    "rate": {"num_format": "0.0%"},
+    # A programme asks for every rate, so the workbook has those that the pages leave out.
+    "rate of few": {"num_format": r"\(0.0%\)", "font_color": "#666666"},
+}
 
 
 def written(the_return: Return) -> bytes:
@@ -41,20 +47,18 @@ def _add_table(book: Any, the_return: Return, is_year: bool) -> None:
     sheet.set_row(1, 48)
     sheet.write_row(1, 0, headings + [str(EARLY_TARGET)] * is_year, book.add_format(_HEADING))
     styles = {
-        (is_total, is_rate): book.add_format(
-            {"bold": is_total, "num_format": "0.0%" if is_rate else "#,##0"}
-        )
+        (is_total, kind): book.add_format({"bold": is_total, **style})
         for is_total in (False, True)
-        for is_rate in (False, True)
+        for kind, style in _STYLES.items()
     }
     for number, row in enumerate(the_return.rows, 2):
         for at, text in enumerate((row.name, row.code, row.region)):
-            sheet.write_string(number, at, text, styles[not row.code, False])
-        cells = _cells(columns, row.year if is_year else row.period)
+            sheet.write_string(number, at, text, styles[not row.code, "count"])
+        cells = [_cell(column, row.year if is_year else row.period) for column in columns]
         if is_year and row.early_target:
-            cells.append((row.early_target / 100, True))
-        for at, (value, is_rate) in enumerate(cells, 3):
-            sheet.write(number, at, value, styles[not row.code, is_rate])
+            cells.append((row.early_target / 100, "rate"))
+        for at, (value, kind) in enumerate(cells, 3):
+            sheet.write(number, at, value, styles[not row.code, kind])
     for number, note in enumerate([] if is_year else the_return.notes, len(the_return.rows) + 3):
         sheet.write_string(number, 0, note)
 
@@ -64,16 +68,12 @@ def _dated(title: str, first: date, last: date) -> str:
     return _("%(title)s: %(first)s to %(last)s") % dates
 
 
-def _cells(columns: Sequence[Column], counts: Counter[str]) -> list[tuple[float | None, bool]]:
-    """A rate out of nothing is blank, and so is a target that was not set."""
-    cells: list[tuple[float | None, bool]] = []
-    for column in columns:
-        count = counts[column.key]
-        if column.out_of:
-            cells.append((count / counts[column.out_of] if counts[column.out_of] else None, True))
-        else:
-            cells.append((None if column in TARGETS and not count else count, False))
-    return cells
+def _cell(column: Column, counts: Counter[str]) -> tuple[float | None, str]:
+    """Its value and style. A rate out of nothing is blank, and so is a target that was not set."""
+    count, whole = counts[column.key], counts[column.out_of]
+    if not column.out_of:
+        return None if column in TARGETS and not count else count, "count"
+    return count / whole if whole else None, "rate of few" if whole < LEAST_FOR_A_RATE else "rate"
 
 
 def _add_definitions(book: Any) -> None:
@@ -89,6 +89,6 @@ def _add_definitions(book: Any) -> None:
     note = _(
         "Work counts on the day that it was done, for the clinic that screened the patient. "
         "A finding that came with no date counts on the screening date. "
-        "A rate on a few people says little: read it with the counts beside it."
-    )
+        "A grey rate in brackets is of fewer than %(count)d, and says little."
+    ) % {"count": LEAST_FOR_A_RATE}
     sheet.write_string(len(figures) + 2, 1, note)

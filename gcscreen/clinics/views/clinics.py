@@ -1,5 +1,6 @@
 """Choosing the clinic to work at, adding clinics and changing their settings."""
 
+from copy import copy
 from typing import Any, cast
 
 from django.contrib import messages
@@ -14,7 +15,7 @@ from gcscreen.clinics.access import Can
 from gcscreen.clinics.forms.clinics import ClinicForm
 from gcscreen.clinics.models import Clinic, Staff, recall_months
 from gcscreen.clinics.regions import Regions
-from gcscreen.clinics.requests import Request, requires
+from gcscreen.clinics.requests import Request, own_clinic, requires
 from gcscreen.clinics.services import change_settings
 from gcscreen.core.pages import FormPage
 from scoring import options
@@ -75,9 +76,8 @@ class EditClinic(FormPage):
     back_url = reverse_lazy("clinics")
 
     def get_form_kwargs(self) -> dict[str, Any]:
-        if self.kwargs["pk"] not in self.request.actor.clinic_ids(Can.MANAGE):
-            raise Http404
-        clinic = Clinic.objects.get(pk=self.kwargs["pk"])
+        clinic = own_clinic(self.request, self.kwargs["pk"], Can.MANAGE)
+        clinic = copy(clinic)  # A form changes its instance, even when it is not valid.
         self.title = clinic.name
         # Its region decides who can see a clinic's patients.
         may_move = self.request.actor.can(Can.MANAGE, None)

@@ -7,14 +7,13 @@ from django.utils.translation import gettext as _
 
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.features import FEATURES
-from gcscreen.clinics.requests import Request, requires
+from gcscreen.clinics.requests import Request, own_clinic, requires
 from gcscreen.clinics.services import change_settings
 
 
 @requires(Can.MANAGE)
 def features(request: Request, pk: int) -> HttpResponse:
-    if not (clinic := request.actor.clinic(Can.MANAGE, str(pk))):
-        raise Http404
+    clinic = own_clinic(request, pk, Can.MANAGE)
     if request.method == "POST":
         is_on = "on" in request.POST
         if (switch := request.POST.get("on" if is_on else "off", "")) not in FEATURES:

@@ -1,7 +1,7 @@
 """`score`, `import_file` and `export_file` beside the peers in this folder. Exits 1 on a miss.
 
-Our times are those of a whole process. The import and export peers print their own, without
-their start-up.
+"The file again" is measured against the first import. Our times are those of a whole process.
+The import and export peers print their own, without their start-up.
 """
 
 import argparse
@@ -43,7 +43,7 @@ def compare(folder: Path, rows: int, named: bool) -> list[bool]:
 
     ours("migrate")
     heading = f"{rows:,} rows"
-    print(f"{heading:16}{'seconds':>9}{'CPU':>7}{'MB':>6}{'against':>9}{'ratio':>7}{'at most':>9}")
+    print(f"{heading:16}{'seconds':>9}{'CPU':>7}{'MB':>6}{'against':>9}{'ratio':>7}{'target':>9}")
     score_peer = [sys.executable, HERE / "score_peer.py", source]
     turns = [(ours("score", source), timed(score_peer, folder, rows)) for _ in range(SCORE_TURNS)]
     scored, theirs = (
@@ -67,7 +67,7 @@ def shown(work: str, run: dict[str, float], against: float, most: float) -> bool
     ratio = run["seconds"] / against
     print(
         f"{work:16}{run['seconds']:9.1f}{run['cpu_seconds']:7.1f}{run['peak_megabytes']:6}"
-        f"{against:9.1f}{ratio:7.2f}{most:9.2f}  {'met' if ratio <= most else 'MISSED'}",
+        f"{against:9.1f}{ratio:7.2f}{f'<= {most:g}':>9}  {'met' if ratio <= most else 'MISSED'}",
         flush=True,
     )
     return ratio <= most

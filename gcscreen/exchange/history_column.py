@@ -48,7 +48,7 @@ def _item(entry: Entry, clinics: Mapping[int, str], staff: Mapping[int, str]) ->
     data, origin = entry.content.exported(), entry.origin
     if data.get("unit"):
         data["unit"] = clinics[data["unit"]]
-    # The other site has other accounts, so who and when travel as words.
+    # The other site has other accounts, so the author and time go in the note.
     signature = ""
     if origin.at and origin.user_id and not origin.import_id:
         signature = f"({staff[origin.user_id]}, {origin.at:%Y-%m-%d %H:%M} UTC)"

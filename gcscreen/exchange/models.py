@@ -82,7 +82,7 @@ class Import(models.Model):
 
     @classmethod
     def seen_by(cls, actor: Actor) -> models.QuerySet["Import"]:
-        """Stored batches that lie wholly within the actor's clinics, and their own drafts."""
+        """Stored imports that lie wholly within the actor's clinics, and their own drafts."""
         others = Clinic.objects.exclude(pk__in=actor.clinic_ids(Can.IMPORT))
         has_clinic = models.Exists(
             cls.clinics.through.objects.filter(**{"import": models.OuterRef("pk")})
@@ -112,7 +112,7 @@ class HeldRow(models.Model):
     values = models.JSONField(default=dict)
     # The file's own rows, each led by its number.
     lines = models.JSONField(default=list)
-    # What importing it will do: as on its outcome.
+    # What importing the row will do. These are copied from its `Outcome`.
     recommendation = models.CharField(max_length=20, default="")
     is_safer = models.BooleanField(default=False)
     replaced = models.JSONField(default=dict)

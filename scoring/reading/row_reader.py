@@ -52,7 +52,7 @@ class RowReader:
         self._unit_at, self._flag_at = (roles.companions(order, part) for part in ("unit", "flag"))
         self.tests = Tests(order, answers, self._whole_lines) if "test" in order else None
         self._width = len(headers)
-        # With two more than are used, since it gives a tuple only for several.
+        # The two zeros make it return a tuple even for one column. They are never read.
         self._picked = itemgetter(*self.columns, 0, 0)
         self._named = max(
             (at for at, each in enumerate(headers.values(), 1) if each.name), default=0

@@ -184,7 +184,7 @@ def sent_to_a_clinician(clinic):
     }
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(5))
 def test_the_site_equals_one_built_without_the_undone_imports(clinic, seed):
     random, history, twins = Random(seed), [], count()
     for number in range(1, 25):

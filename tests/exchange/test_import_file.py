@@ -3,6 +3,7 @@ from collections import Counter
 import pytest
 from django.core.management import CommandError, call_command
 
+from gcscreen.audit.models import AuditEvent
 from gcscreen.clinics.models import Clinic
 from gcscreen.exchange.models import Import
 from gcscreen.screening.counts.rebuild import counts_are_right
@@ -21,6 +22,7 @@ def test_the_derivation_cohort_gives_the_papers_tiers(import_file):
     assert "New: 9838" in run.out
     tiers = Counter(Screening.objects.values_list("tier", flat=True))
     assert tiers == {"low": 6564, "medium": 2715, "high": 559}
+    assert AuditEvent.objects.count() == 9838
     assert counts_are_right()
 
 

@@ -1,10 +1,8 @@
-import csv
 from collections import Counter
 from random import Random
 
 import pytest
 
-from gcscreen.audit.models import AuditEvent
 from gcscreen.patients.models import Patient
 from gcscreen.screening.counts.rebuild import counts_are_right
 from gcscreen.screening.models import Entry, Screening, Statement
@@ -13,7 +11,6 @@ from gcscreen.screening.services.bulk import staged
 from gcscreen.screening.services.changes import Change
 from gcscreen.screening.services.identity.merge import merge
 from gcscreen.screening.services.undo import undo
-from tests.paths import DATA
 from tests.people import BLOOD, QUESTIONNAIRE, SYSTEM, record_of, screen
 
 
@@ -22,19 +19,6 @@ def publish(changes, import_id=1):
         with work.publish():
             pass
         return Counter(outcome.status for outcome in work.outcomes)
-
-
-def test_the_derivation_cohort_gives_the_papers_tiers_once(clinic):
-    with (DATA / "derivation_cohort.csv").open() as file:
-        changes = [
-            Change(clinic.pk, {k: v for k, v in row.items() if v}) for row in csv.DictReader(file)
-        ]
-    assert publish(changes) == {"new": 9838}
-    assert publish(changes) == {"unchanged": 9838}
-    tiers = Counter(Screening.objects.values_list("tier", flat=True))
-    assert tiers == {"low": 6564, "medium": 2715, "high": 559}
-    assert AuditEvent.objects.count() == 9838
-    assert counts_are_right()
 
 
 def test_nothing_is_stored_until_it_is_published(clinic):

@@ -50,7 +50,7 @@ def _answer(port: Port, data: bytes) -> str:
         # Found again for each message, so that revoking the key stops the port at once.
         if not (key := _key_for_results(port.secret)):
             return ack.rejections(data, _("This key may not do this."), ack.APPLICATION_ERROR)
-        # An analyser knows how to wait for its answer, but not how to be told to wait.
+        # MLLP has no answer for "too fast", so an analyser over its rate gets a late one.
         time.sleep(seconds_until_allowed(key))
         keys.note_use(key)
         inbox = Inbox(Actor.of(key.staff_id), key.clinic, key.staff.name)

@@ -95,7 +95,7 @@ class ChangeMaker:
         )
 
     def at_their_clinics(self, changes: Iterable[Change]) -> Iterator[Change]:
-        """Those that name none go to their tube's, or else wait at that of the row before."""
+        """A row with no clinic takes its tube's clinic, or else waits at the last row's."""
         home = 0
         for some in chunked(changes, CHUNK):
             if not (lone := [each for each in some if each.among]):
@@ -103,7 +103,7 @@ class ChangeMaker:
                 continue
             found = placed(lone)
             known = (each.clinic_id for each in found if not each.among)
-            home = home or next(known, 0) or self._busiest_clinic()
+            home = home or next(known, 0) or self._likeliest_clinic()
             in_order = iter(found)
             for change in some:
                 if change.among:
@@ -116,8 +116,8 @@ class ChangeMaker:
         is_named = self.chosen or "clinic" in record or not self.clinics.ids
         return not is_named and "specimen_id" in record and not answers_in(record)
 
-    def _busiest_clinic(self) -> int:
-        """The one that last drew a tube which is still outstanding."""
+    def _likeliest_clinic(self) -> int:
+        """The clinic that drew the newest outstanding tube."""
         latest = outstanding(self.clinics.ids).order_by("-drawn_on").first()
         return latest.clinic_id if latest else self.clinics.ids[0]
 

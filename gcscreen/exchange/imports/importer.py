@@ -178,7 +178,7 @@ class Importer:
                 )
             if not done % 2000:
                 progress(done, 0)
-        # A second table may have brought more.
+        # A second table in the file may have added columns.
         self.import_.titles = self.source.titles
 
     def _is_erased(self, record: Values) -> bool:

@@ -59,7 +59,7 @@ def _leave_out(draft: Import, marks: Marks, is_shown: bool) -> None:
     for upload in Upload.objects.filter(for_import=draft).only("erased"):
         upload.erased.append(msgspec.to_builtins(marks))
         upload.save(update_fields=["erased"])
-    # A job that is running does not know of them, and one that failed may quote the file.
+    # A running job has not read the new marks, and a failed job may quote the file.
     if is_shown or not (draft.job and draft.job.is_done):
         draft.columns, draft.remarks = [], []
         if draft.is_busy and draft.state == State.IMPORTING:

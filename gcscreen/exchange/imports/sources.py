@@ -1,4 +1,4 @@
-"""The kinds of file that can be imported, behind the one face that an import needs."""
+"""The kinds of file that can be imported. Each has the same methods."""
 
 from pathlib import Path
 

@@ -38,7 +38,7 @@ def check(job: Job) -> None:
     import_.rows.all().delete()
     try:
         work = _preview(job, import_)
-        # With its headers and clinics known, the file may turn out to have been asked about.
+        # Its headers and clinics are now known, so earlier answers may apply to it.
         if remembered.recall(import_) | remembered.recall(import_, work.source.titles):
             _preview(job, import_)
     except Ambiguous as problem:

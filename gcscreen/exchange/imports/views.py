@@ -65,7 +65,7 @@ class Imports(FormPage):
 
 @requires(Can.IMPORT)
 def detail(request: Request, pk: int) -> HttpResponse:
-    # One query, or a job that ends between two would show as done beside the state before it.
+    # One query, so that the import's state and its job's state are from the same moment.
     import_ = get_object_or_404(Import.seen_by(request.actor).select_related("job"), pk=pk)
     context: dict[str, Any] = {
         "import_": import_,

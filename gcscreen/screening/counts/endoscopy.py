@@ -61,7 +61,7 @@ class Case(NamedTuple):
 
 
 def case_of(state: FollowupState, profile: str) -> Case | None:
-    """It follows the profile, so that all time's activity equals all time's screenings."""
+    """It follows the profile, so that totals by gastroscopy and by screening agree."""
     if not (profile and (finding := _FINDINGS.get(value_in(profile, "outcome")))):
         return None
     found = "high_grade"

@@ -39,7 +39,7 @@ class Differences(NamedTuple):
 
 
 def bring_up_to_date() -> None:
-    """Rebuild what other code worked out. No page is served, and nothing saved, until it ends."""
+    """Rebuild what another version stored. No page is served, and nothing saved, until it ends."""
     with exclusively("rebuild"):
         if derived.is_current():
             return

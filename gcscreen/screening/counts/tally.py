@@ -69,7 +69,7 @@ def shape_of(topic: str) -> tuple[int, ...]:
 
 
 def letters_of(profiles: Iterable[str]) -> Letters:
-    """A row for each profile. They may be run together."""
+    """A row for each profile. One string may hold several profiles."""
     letters = bytearray()
     for profile in profiles:
         letters += profile.encode()

@@ -114,7 +114,7 @@ class Staged:
             # These need no lock on their patients, so staff can go on saving to them.
             self._stage.publish_first(Entry, models.Statement)
             stale = self._publish_all_but_stale()
-            self._count_repeats()
+            self._mark_repeated()
             put(counts)
             require_current()
             if stale:
@@ -140,8 +140,8 @@ class Staged:
                     raise
                 stale |= more
 
-    def _count_repeats(self) -> None:
-        """A repeat is a write too, so that an import that was staged before it is done again."""
+    def _mark_repeated(self) -> None:
+        """Raise their revisions, so that any import staged earlier works them out again."""
         if self._spans:
             repeated = RawSQL(f"SELECT id FROM {self._repeated.table(Patient)}", ())
             Patient.objects.filter(id__in=repeated).update(revision=F("revision") + 1)

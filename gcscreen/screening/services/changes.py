@@ -46,7 +46,7 @@ class Change(msgspec.Struct, frozen=True, omit_defaults=True):
     corrects: bool = False
     # Results that the sender takes back, each with its value if the sender repeated that.
     withdrawn: Values = {}
-    # It cancels an order without listing the tests, so they may not be ours.
+    # It cancels an order and lists no tests, so it may be about tests that we do not store.
     cancels_order: bool = False
     # The mark of the message that corrected or withdrew each field.
     stamps: dict[str, str] = {}
@@ -135,6 +135,6 @@ class Outcome(NamedTuple):
     # The patient whom it joined or, if it waits, whom it names.
     patient_id: int | None = None
     statement_id: int = 0
-    # That of the screening which it joined, and whether a replaced value made it milder.
+    # The screening's recommendation, and whether a replaced value made it milder.
     recommendation: str = ""
     is_safer: bool = False

@@ -8,10 +8,10 @@ from gcscreen.core.commands import SiteCommand
 from gcscreen.exchange.imports import services, wording
 from gcscreen.exchange.imports.changes import Clinics
 from gcscreen.exchange.imports.importer import Importer
+from gcscreen.exchange.management.flags import add_import_flags, chosen_clinic, with_flags
 from gcscreen.exchange.management.progress import progress_bar
 from gcscreen.exchange.models import Import
 from gcscreen.screening.domain.holds import NO_SCREENING
-from scoring.fields import FIELDS
 from scoring.problems import Problem
 from scoring.reading import flags
 
@@ -20,14 +20,10 @@ class Command(SiteCommand):
     help = "Store a file of screenings, results or findings. By default one bad row stores nothing."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        flags.add_flags(parser)
-        parser.add_argument("--clinic", metavar="CODE", help="the clinic of every row")
-        parser.add_argument("--create-clinics", action="store_true", help="add those that are new")
+        add_import_flags(parser)
         parser.add_argument(
             "--register-new", action="store_true", help="let a result start a screening"
         )
-        parser.add_argument("--dry-run", action="store_true", help="check it and store nothing")
-        parser.add_argument("--skip-bad-rows", action="store_true", help="store the sound rows")
 
     def handle(self, **options: Any) -> None:
         actor = Actor.of(None)
@@ -37,12 +33,10 @@ class Command(SiteCommand):
             import_.answers = flags.answers_from(options)
             if options["register_new"]:
                 import_.answers["register_new"] = "yes"
-            if code := FIELDS["clinic"].parse(options["clinic"] or ""):
-                import_.clinic = clinics.named(code)
+            import_.clinic = chosen_clinic(clinics, options)
             self.run(Importer(actor, import_, options["file"], clinics), options)
         except Problem as problem:
-            hint = " --clinic CODE, --create-clinics" if problem.field == "clinic" else ""
-            raise Problem(flags.with_flag(problem) + hint) from problem
+            raise with_flags(problem) from problem
         finally:
             if clinics.created and not Import.objects.filter(pk=import_.pk).exists():
                 clinics.remove_created()

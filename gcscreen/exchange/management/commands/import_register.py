@@ -6,12 +6,12 @@ from django.utils.translation import gettext as _
 from gcscreen.clinics.access import Actor
 from gcscreen.core.commands import SiteCommand
 from gcscreen.exchange.imports.changes import Clinics
+from gcscreen.exchange.management.flags import add_import_flags, chosen_clinic, with_flags
 from gcscreen.exchange.management.progress import progress_bar
 from gcscreen.exchange.register import wording
 from gcscreen.exchange.register.list_file import ListFile
 from gcscreen.register.models import RegisterList
 from gcscreen.register.services import lists
-from scoring.fields import FIELDS
 from scoring.problems import Problem
 from scoring.reading import flags
 
@@ -20,24 +20,18 @@ class Command(SiteCommand):
     help = "Store a list of people to invite. By default one bad row stores nothing."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        flags.add_flags(parser)
-        parser.add_argument("--clinic", metavar="CODE", help="the clinic of every row")
-        parser.add_argument("--create-clinics", action="store_true", help="add those that are new")
-        parser.add_argument("--dry-run", action="store_true", help="check it and store nothing")
-        parser.add_argument("--skip-bad-rows", action="store_true", help="store the sound rows")
+        add_import_flags(parser)
 
     def handle(self, **options: Any) -> None:
         actor = Actor.of(None)
         clinics = Clinics(actor, options["create_clinics"])
         try:
-            code = FIELDS["clinic"].parse(options["clinic"] or "")
-            chosen = clinics.named(code) if code else None
+            chosen = chosen_clinic(clinics, options)
             file = ListFile(options["file"], flags.answers_from(options), clinics, chosen)
             with lists.one_at_a_time():
                 self.run(actor, file, options)
         except Problem as problem:
-            hint = " --clinic CODE, --create-clinics" if problem.field == "clinic" else ""
-            raise Problem(flags.with_flag(problem) + hint) from problem
+            raise with_flags(problem) from problem
         finally:
             if not RegisterList.objects.filter(clinics__in=clinics.created).exists():
                 clinics.remove_created()

@@ -10,7 +10,7 @@ from scoring.rules.registry import VERSIONS
 
 
 def relive(screening: ScreeningRecord, change: Change, inputs: Values, origin: Origin) -> Values:
-    """Give a new screening its past in order, so that each act meets the score it was based on."""
+    """Add a new screening's history in order, so that each decision follows its own score."""
     if not change.entries or not isinstance(change.entries[0].content, Assessed):
         return inputs
     for noted in change.entries:

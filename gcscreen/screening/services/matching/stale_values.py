@@ -20,7 +20,7 @@ from scoring.rules.assessment import is_alarming
 from scoring.rules.choices import ticked
 from scoring.rules.facts import risks_denied
 
-# An old one of these changes no result, so nobody need look at it.
+# An old value of these fields changes no result, so nobody need look at it.
 _HARMLESS = ("patient_id", "name", "phone", "language", "locality", "address", "specimen_id")
 
 

@@ -12,8 +12,7 @@ from more_itertools import chunked
 from gcscreen.core.rows import Rows
 
 # Without an adapter, Python takes five times as long over each NULL as over a number.
-# Any function that gives None will do, and a built-in one is quickest.
-sqlite3.register_adapter(NoneType, {}.get)
+sqlite3.register_adapter(NoneType, lambda null: null)
 
 
 class Stage:

@@ -1,4 +1,7 @@
-"""Every page, command and API call at three sizes: python -m benchmarks"""
+"""Every page, command and API call at three sizes: python -m benchmarks
+
+It exits 1 if anything misses its target.
+"""
 
 import argparse
 import shutil
@@ -14,10 +17,12 @@ from benchmarks.sizes import Figures, compare
 
 SIZES = (10_000, 100_000, 1_000_000)
 MANAGE = [sys.executable, files.ROOT / "manage.py"]
-PAGE_TURNS = 15
+COHORT_OPTIONS = ("--time", "years", "--event", "cancer", "--baseline", "abc")
+PAGE_TURNS = 9
+MOST_GROWTH = 1.5  # Of a page's time, for ten times the data.
 
 
-def main() -> None:
+def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="+", default=SIZES)
     parser.add_argument("--keep", type=Path, help="a folder for the sites, to reuse in a later run")
@@ -29,16 +34,23 @@ def main() -> None:
         scratch = Path(name)
         sites = [made_in(options.keep or scratch, size).folder for size in options.sizes]
         copies = [shutil.copytree(site, scratch / "copies" / site.name) for site in sites]
-        _print_table("Pages, ms", options.sizes, compare(pages.requests, copies, PAGE_TURNS))
+        timed_pages = compare(pages.requests, copies, PAGE_TURNS)
+        _print_table("Pages, ms", options.sizes, timed_pages)
         _print_table("API, ms", options.sizes, compare(api.requests, copies, api.TURNS))
+        grown = _grown(*timed_pages[-2:]) if len(sites) > 1 else []
+        print("Over the target for growth:", ", ".join(grown) or "none")
         if options.pages_only:
-            return
+            return bool(grown)
         commands = list(map(_commands, copies, options.sizes))
         for unit in ("seconds", "peak_megabytes"):
             columns = [{name: run[unit] for name, run in each.items()} for each in commands]
             _print_table(f"Commands, {unit}", options.sizes, columns)
-        print(_module("dashboards", sites[-1]))
-        print(_module("statistics", scratch))
+        statuses = [_module("dashboards", sites[-1]), _module("statistics", scratch)]
+        return any([*grown, *statuses])
+
+
+def _grown(smaller: Figures, larger: Figures) -> list[str]:
+    return [name for name in larger if larger[name] > MOST_GROWTH * smaller[name]]
 
 
 def _commands(site: Path, size: int) -> dict[str, Figures]:
@@ -49,16 +61,7 @@ def _commands(site: Path, size: int) -> dict[str, Figures]:
         [sys.executable, files.ROOT / "docs/examples/synthetic_cohort.py", cohort]
     )
     on_the_site = {
-        "fit_lasso_cox, 1,422 people": [
-            "fit_lasso_cox",
-            cohort,
-            "--time",
-            "years",
-            "--event",
-            "cancer",
-            "--baseline",
-            "abc",
-        ],
+        "fit_lasso_cox, 1,422 people": ["fit_lasso_cox", cohort, *COHORT_OPTIONS],
         "score, one patient": ["score", one_patient],
         "report": ["report"],
         "backup": ["backup", site / "backup"],
@@ -71,9 +74,9 @@ def _commands(site: Path, size: int) -> dict[str, Figures]:
     return commands | files.run(size)
 
 
-def _module(name: str, site: Path) -> str:
+def _module(name: str, site: Path) -> int:
     command = [sys.executable, "-m", f"benchmarks.{name}"]
-    return subprocess.check_output(command, cwd=files.ROOT, env=files.environment(site), text=True)
+    return subprocess.call(command, cwd=files.ROOT, env=files.environment(site))
 
 
 def _print_table(title: str, sizes: list[int], columns: list[Figures]) -> None:
@@ -86,4 +89,4 @@ def _print_table(title: str, sizes: list[int], columns: list[Figures]) -> None:
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -8,6 +8,8 @@ from django.urls import reverse
 from benchmarks.dashboards import mid_month_dates
 from benchmarks.sizes import Requests
 
+BY_CLINIC = ("home", "register", "register_people", "tubes", "results_to_give", "lab_run")
+
 
 def requests() -> Requests:
     from gcscreen.clinics.models import Clinic, Membership
@@ -28,6 +30,12 @@ def requests() -> Requests:
         f"{name}, mid-month": f"{url}?{dates}"
         for name, url in urls.items()
         if name.startswith("dashboard")
+    }
+    # The rest are for all 115 clinics at once, but most staff work at one.
+    urls |= {
+        f"{name}, one clinic": f"{url}?clinic={clinic.code}"
+        for name, url in urls.items()
+        if name in BY_CLINIC or name.startswith("worklist: ")
     }
     found: Requests = {
         name: lambda _, url=url: client.get(url)

@@ -81,7 +81,7 @@ def exported(actor: Actor, selection: Selection, identified: bool) -> Iterator[l
 
 def finding_of(state: FollowupState, with_cancer: bool = True) -> Values:
     """The gastroscopy with the most severe finding, and what is known of a cancer."""
-    exam = next((exam for exam in state.exams if exam.finding == state.finding), None)
+    exam = state.exams[state.findings.index(state.finding)] if state.exams else None
     values = {"finding": state.finding, **(state.cancer if with_cancer else {})}
     if exam and not exam.is_undated:
         values["gastroscopy_date"] = exam.date.isoformat()

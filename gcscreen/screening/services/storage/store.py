@@ -2,10 +2,13 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 import msgspec
-from django.db.models import F
+from django.db.models import F, TextField
+from django.db.models.functions import Cast
 
 from gcscreen.audit.log import audit_rows
 from gcscreen.audit.models import Action
@@ -25,7 +28,8 @@ from gcscreen.screening.services.storage import places, table_rows
 from gcscreen.screening.services.storage.table_rows import DETAIL_COLUMNS
 
 _DECODERS = {kind: msgspec.json.Decoder(content).decode for kind, content in KINDS.items()}
-_SOURCE = ("at", "user_id", "import_id", "statement_id")
+# The time comes as text, because Django would convert it anew for each entry of an import.
+_ORIGIN = ("note", "cause", "stamps", Cast("at", TextField()), "user", "import_id", "statement_id")
 
 
 def load(patient_ids: Collection[int], lock: bool = False) -> list[PatientRecord]:
@@ -53,22 +57,11 @@ def load(patient_ids: Collection[int], lock: bool = False) -> list[PatientRecord
     entries = models.Entry.objects.filter(theirs).order_by(
         "patient_id", F("position").asc(nulls_first=True), "id"
     )
-    for (
-        id,
-        patient_id,
-        screening_id,
-        kind,
-        data,
-        note,
-        cause,
-        stamps,
-        *source,
-    ) in entries.values_list(
-        "id", "patient_id", "screening_id", "kind", "data", "note", "cause", "stamps", *_SOURCE
+    for id, patient_id, screening_id, kind, data, *origin in entries.values_list(
+        "id", "patient_id", "screening_id", "kind", "data", *_ORIGIN
     ):
         content = _DECODERS[kind](data)
-        stamps = tuple(msgspec.json.decode(stamps)) if stamps else ()
-        entry = Entry(content, Origin(note, cause and Cause(cause), stamps, *source), id, True)
+        entry = Entry(content, _origin(*origin), id, True)
         if screening_id is None:
             patients[patient_id].entries.append(entry)
         elif screening := screenings.get(screening_id):
@@ -76,6 +69,18 @@ def load(patient_ids: Collection[int], lock: bool = False) -> list[PatientRecord
             if isinstance(content, Assessed):
                 screening.inputs, screening.assessment = content.inputs, content.result
     return list(patients.values())
+
+
+def _origin(note: str, cause: str | None, stamps: str | None, at: str, *source: Any) -> Origin:
+    marks = tuple(msgspec.json.decode(stamps)) if stamps else ()
+    return Origin(note, Cause(cause) if cause else None, marks, _moment(at), *source)
+
+
+@lru_cache(maxsize=64)
+def _moment(text: str) -> datetime:
+    """SQLite stores UTC, and names no zone."""
+    moment = datetime.fromisoformat(text)
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
 def _counted_exams(patient_ids: Collection[int]) -> list[tuple[Any, tuple[Any, Any, int]]]:

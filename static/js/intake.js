@@ -84,6 +84,8 @@ if (found) {
   idField.addEventListener("input", () => WHOLE_ID.test(idField.value.trim()) && lookUp());
   form.addEventListener("change", ({ target }) => ASKED_WITH.includes(target.name) && lookUp());
   found.addEventListener("click", async ({ target }) => {
+    const answers = target.closest("[data-answers]");
+    if (answers) sessionStorage.scanned = JSON.stringify({ [answers.pathname]: idField.value || number });
     const button = target.closest("button");
     if (!button) return;
     if (idField.value) number = button.value;
@@ -91,5 +93,8 @@ if (found) {
     await lookUp();
     focusFirstOpenQuestion();
   });
+  // The ID that led to a patient's own answers goes with them. It is stored only until that page opens.
+  idField.value ||= JSON.parse(sessionStorage.scanned ?? "{}")[location.pathname] ?? "";
+  sessionStorage.removeItem("scanned");
   if (number || ASKED_WITH.some((name) => form.elements[name].value)) lookUp();
 }

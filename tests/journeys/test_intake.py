@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from gcscreen.screening.services.questionnaires import join_queue
 from tests.journeys.browsing import assert_accessible, browse_as
 from tests.people import make_staff, resident_id, screen
 from tests.register.lists import enrol
@@ -71,3 +72,11 @@ def test_the_next_id_leaves_nothing_of_the_last_person(page, clinic):
     scan(no_id.number, "Li Qiang", no_id.number)
     # The nurse adds the ID that the register lacks.
     scan(resident_id(4), "Li Qiang", no_id.number)
+
+    join_queue(clinic, {"name": "Zhang Wei", "birth_date": "1970-06-15", "symptoms": "vomiting"})
+    scan(resident_id(1), "Zhang Wei")
+    page.get_by_role("link", name="Confirm the patient's answers").click()
+    expect(page.get_by_label("Persistent vomiting")).to_be_checked()
+    expect(page.get_by_label("National ID")).to_have_value(resident_id(1))
+    expect(page.get_by_label("Phone")).to_have_value("10055501234")
+    assert resident_id(1) not in page.evaluate("JSON.stringify(sessionStorage)")

@@ -15,6 +15,10 @@ class ListForm(UploadForm):
         file, limit = self.fields["file"], _("CSV or Excel, up to %(size)d MB.")
         file.widget.attrs["accept"] = ".csv,.tsv,.txt,.xlsx,.xls,.ods"
         file.help_text = limit % {"size": MAX_UPLOAD_MEGABYTES}
+        clinic: Any = self.fields["clinic"]
+        clinic.choices = [
+            (code, name if code else _("As named in the file")) for code, name in clinic.choices
+        ]
 
 
 class AnswersForm(forms.Form):

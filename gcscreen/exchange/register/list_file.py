@@ -54,8 +54,11 @@ class ListFile:
 
     def check(self, progress: Progress = lambda *_: None) -> None:
         self.reading.require("name", "national_id")
-        if not self._maker.chosen:
-            self.reading.require("clinic")
+        if not (self._maker.chosen or "clinic" in self.reading.targets.values()):
+            message = _(
+                "The file has no column for the clinic. Send it again, and name its clinic."
+            )
+            raise Problem(message, "clinic")
         with rare_collection():
             for done, row in enumerate(self.reading):
                 if not done % _PROGRESS_EVERY:

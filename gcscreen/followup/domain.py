@@ -43,13 +43,7 @@ class FollowUp:
         self.patient, self.screening = patient, screening
         self._played = played = play(patient)
         self._months = months or recall_months()
-        all_steps = dict(
-            zip(
-                patient.screenings,
-                steps(patient, played, self._months),
-                strict=True,
-            )
-        )
+        all_steps = dict(zip(patient.screenings, steps(patient, played, self._months), strict=True))
         self.state = dict(played)[screening]
         self.step = all_steps.pop(screening)
         self.others: list[tuple[ScreeningRecord, Step]] = list(all_steps.items())
@@ -196,7 +190,7 @@ class FollowUp:
         return found.reason if found.step == "recall_gastroscopy" else ""
 
     def resting_on(self, retracted: Entry) -> list[Entry]:
-        """The later entries that mean nothing without this one."""
+        """The later entries that depend on this one, and so are retracted with it."""
         entries = self.screening.entries.in_force()
         start = entries.index(retracted)
         kept, going = entries[:start], list[Entry]()

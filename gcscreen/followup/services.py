@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from gcscreen.clinics.access import Actor, Can
 from gcscreen.clinics.models import recall_months
 from gcscreen.followup.domain import FollowUp, as_shown, usual_units
+from gcscreen.lists.actions import as_ids
 from gcscreen.screening.domain.codes import (
     CallOutcome,
     ClosureReason,
@@ -79,7 +80,7 @@ def decide(followup: FollowUp, note: str, *, refer: bool, unit: int | None = Non
 
 def accept_together(actor: Actor, shown: Collection[str]) -> int:
     """Accept those of the actor's screenings that need no look, and are still `as_shown`."""
-    ids = [id for each in shown if (id := each.partition("-")[0]).isdecimal() and len(id) < 19]
+    ids = as_ids(each.partition("-")[0] for each in shown)
     chosen = Screening.objects.filter(id__in=ids).values_list("patient_id", "clinic_id")
     patient_ids = [id for id, clinic_id in chosen if actor.can(Can.DECIDE, clinic_id)]
     accepted = 0

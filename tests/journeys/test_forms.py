@@ -18,7 +18,7 @@ def page(page, clinic):
 
 
 def fill(page, values):
-    if "pg1" in values and page.locator("#id_pg1").is_hidden():
+    if "pg1" in values and page.locator("details:not([open]) #id_pg1").count():
         page.get_by_text("Blood results", exact=True).click()
     for name, value in values.items():
         if (option := page.locator(f".options [name={name}][value='{value}']")).count():

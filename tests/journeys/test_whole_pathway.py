@@ -28,7 +28,8 @@ def follow(page, label):
 
 def leads_with(page, sentence):
     expect(page.locator("h1")).to_have_text(_(sentence))
-    assert_accessible(page)
+    if translation.get_language() == "en":  # test_every_page checks each page in Chinese too.
+        assert_accessible(page)
 
 
 def from_worklist(page, staff, language, title):

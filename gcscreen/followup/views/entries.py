@@ -6,6 +6,7 @@ from typing import Any
 
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from gcscreen.clinics.access import Can
@@ -111,7 +112,7 @@ class Decide(EntryPage):
         following = next_in_queue(self.request, queue, self.kwargs["pk"])
         super().save(form)
         self.done = format_html(
-            _('Saved for <a href="{url}">{patient}</a>: {decision}.'),
+            gettext('Saved for <a href="{url}">{patient}</a>: {decision}.'),
             url=self.back_url,
             patient=self.patient.details.get("name") or self.patient.ids[0],
             decision=DECISIONS["refer" if form.cleaned_data["refer"] else "no_gastroscopy"],

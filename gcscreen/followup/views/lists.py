@@ -61,8 +61,6 @@ class Worklist(ScreeningList):
     task: Any  # What Home calls it.
     is_pressing = False
     shows: Sequence[Column]
-    row_actions: Sequence[RowAction] = ()
-    bulk_actions: Sequence[BulkAction] = ()
 
     def __init_subclass__(cls) -> None:
         cls.title, cls.purpose = WORKLISTS[cls.name].title, WORKLISTS[cls.name].purpose

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 from django.db.models import Count, Q, QuerySet
@@ -32,7 +33,7 @@ _TABS = {
 
 
 def _conditions(today: date) -> dict[str, Q]:
-    """A tube that is too old to send, as from before the clinic tracked any, is only overdue."""
+    """A very old tube is only overdue. It may date from before the clinic tracked tubes."""
     return {
         "to_send": Q(
             status=TubeStatus.DRAWN, drawn_on__gte=long_ago(today), clinic__tracks_specimens=True
@@ -45,9 +46,7 @@ def _conditions(today: date) -> dict[str, Q]:
 
 def _sizes(clinics: Sequence[Clinic]) -> dict[str, int]:
     counts = {name: Count("id", filter=q) for name, q in _conditions(clinics[0].today()).items()}
-    counts = {f"{name}_size": count for name, count in counts.items()}
-    found = outstanding([each.pk for each in clinics]).aggregate(all_size=Count("id"), **counts)
-    return {name.removesuffix("_size"): size for name, size in found.items()}
+    return outstanding([each.pk for each in clinics]).aggregate(all=Count("id"), **counts)
 
 
 def _patient(tube: Tube) -> Cell:
@@ -111,14 +110,8 @@ class Tubes(ListPage):
         Column(_("Specimen ID"), lambda tube: tube.number, ["number"], "brief"),
         Column(_("Patient"), _patient, ["patient__name"], "who"),
         _CLINIC,
-        Column(
-            _("Date drawn"),
-            lambda tube: tube.drawn_on,
-            ["drawn_on"],
-            "brief",
-            True,
-        ),
-        Column(_("Status"), _status, ["status"], "brief", True),
+        Column(_("Date drawn"), attrgetter("drawn_on"), ["drawn_on"], "brief", is_anonymous=True),
+        Column(_("Status"), _status, ["status"], "brief", is_anonymous=True),
         Column(_("Recommendation"), _advice, is_anonymous=True),
         Column(_("Days waiting"), _days, style="num", is_anonymous=True),
     )
@@ -150,19 +143,13 @@ class Tubes(ListPage):
 
     def get_tabs(self) -> Sequence[Tab]:
         sizes, clinics = _sizes(self.clinics), {"clinic": self.request.GET.getlist("clinic")}
+
+        def tab(name: str, label: Any) -> Tab:
+            query = urlencode({name: 1} | clinics if name else clinics, doseq=True)
+            return Tab(label, f"?{query}", name == self.tab, sizes[name or "all"])
+
         names = _TABS if self.is_tracking else ["overdue"]
-        return [
-            Tab(_("All"), f"?{urlencode(clinics, doseq=True)}", not self.tab, sizes["all"]),
-            *(
-                Tab(
-                    _TABS[name],
-                    f"?{urlencode({name: 1} | clinics, doseq=True)}",
-                    name == self.tab,
-                    sizes[name],
-                )
-                for name in names
-            ),
-        ]
+        return [tab("", _("All")), *(tab(name, _TABS[name]) for name in names)]
 
     def extra_context(self) -> dict[str, Any]:
         old = self.queryset().filter(drawn_on__lt=long_ago(self.clinics[0].today()))

@@ -1,6 +1,6 @@
 """Drawing blood, and sending, receiving, rejecting and giving up tubes."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import Any
 
@@ -19,7 +19,7 @@ from gcscreen.clinics.requests import Request
 from gcscreen.core.pages import FormPage
 from gcscreen.laboratory.tubes import scanning, services
 from gcscreen.laboratory.tubes.forms import DrawForm, GiveUpForm, RejectForm, ScanForm
-from gcscreen.lists.actions import MOST_CHOSEN, FromList, chosen, list_url
+from gcscreen.lists.actions import MOST_CHOSEN, FromList, as_ids, chosen, list_url
 from gcscreen.lists.filters import clinics_in_view
 from gcscreen.screening.domain.tubes import OUTSTANDING, TubeStatus, tubes_of
 from gcscreen.screening.models import Tube
@@ -50,8 +50,7 @@ PAGES = {"draw_blood": DrawBlood}
 
 def tube_ids(request: Request) -> list[int]:
     """Those that were ticked on the list, or the one that a link names."""
-    named = request.GET.get("tube", "")
-    return chosen(request) or ([int(named)] if named.isdecimal() and len(named) < 19 else [])
+    return chosen(request) or as_ids(request.GET.getlist("tube"))
 
 
 def shown(actor: Actor, ids: Collection[int], action: Action = Action.LIST) -> list[Tube]:
@@ -99,6 +98,7 @@ class _WithReason(FormPage):
     template_name = "laboratory/why.html"
     is_destructive = True
     request: Request
+    record: Callable[..., list[int]]
 
     @cached_property
     def ids(self) -> list[int]:
@@ -126,20 +126,21 @@ class _WithReason(FormPage):
         tubes = shown(self.request.actor, self.ids[:_NAMED_AT_MOST])
         return super().get_context_data(tubes=tubes, ids=" ".join(map(str, self.ids)), **kwargs)
 
+    def save(self, form: forms.Form) -> str:
+        why, note = form.cleaned_data["why"], form.cleaned_data["note"]
+        done = type(self).record(self.request.actor, self.ids, why, note)
+        return _say_how_many(self.request, done)
+
 
 class RejectTubes(_WithReason):
-    form_class = RejectForm
+    form_class, record = RejectForm, services.reject
     title = _("Reject tubes")
     submit = _("Reject")
     intro = _("Where the referral depends on the blood, the patient goes to Repeat blood.")
 
-    def save(self, form: RejectForm) -> str:
-        why, note = form.cleaned_data["why"], form.cleaned_data["note"]
-        return _say_how_many(self.request, services.reject(self.request.actor, self.ids, why, note))
-
 
 class GiveUpTubes(_WithReason):
-    form_class = GiveUpForm
+    form_class, record = GiveUpForm, services.give_up
     title = _("Give up tubes")
     submit = _("Give up")
     intro = _("They leave the list of tubes. A patient who still needs blood stays on a list.")
@@ -151,12 +152,6 @@ class GiveUpTubes(_WithReason):
             old = old.filter(drawn_on__lt=long_ago(clinics[0].today()))
             self.ids = list(old.values_list("id", flat=True)[:MOST_CHOSEN])
         return super().get(request)
-
-    def save(self, form: GiveUpForm) -> str:
-        why, note = form.cleaned_data["why"], form.cleaned_data["note"]
-        return _say_how_many(
-            self.request, services.give_up(self.request.actor, self.ids, why, note)
-        )
 
 
 class ScanTubes(FormPage):

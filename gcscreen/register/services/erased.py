@@ -45,5 +45,5 @@ def _keys(clinic_id: int, details: Details, is_erased: bool) -> Iterator[str]:
 
 
 def _sides(has_better: bool, is_erased: bool) -> tuple[bool, ...]:
-    """A key says whether the person had better evidence. A row that has it too ignores the key."""
+    """A weak key, such as name and phone, is ignored if both people have a better one."""
     return (has_better,) if is_erased else (False,) if has_better else (False, True)

@@ -194,7 +194,7 @@ def _codes_of(patient_ids: list[int]) -> dict[int, list[str]]:
 
 
 def _by_likeness(patients: list[Person]) -> Iterator[tuple[int, int]]:
-    """One patient is never two namesakes, so a tie matches neither."""
+    """A patient who fits two people of one name equally well matches neither."""
     names = {
         each.id: {(each.clinic_id, key) for key in name_keys(each.details.name)[:2] if key}
         for each in patients
@@ -208,7 +208,7 @@ def _by_likeness(patients: list[Person]) -> Iterator[tuple[int, int]]:
 
 
 def _since_transferred(patients: list[Person], before: set[tuple]) -> Iterator[tuple[int, int]]:
-    """A patient who has moved to another clinic is still the person whom they were."""
+    """A patient keeps their match after a transfer to another clinic."""
     by_id = {each.id: each for each in patients}
     pairs = [row[:2] for row in before if row[0] in by_id]
     people = {each.id: each for each in stored.people(id__in=[id for _patient, id in pairs])}

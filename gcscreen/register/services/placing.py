@@ -40,10 +40,6 @@ class ListRow:
     def details(self, today: date) -> Details:
         return Details.of(stored.as_values(self.data), today)
 
-    @property
-    def namesakes(self) -> Name:
-        return self.clinic_id, stored.key_of(self.name)
-
 
 class Placing:
     """Add every row, then call `settle`. No two rows are one person unless they repeat."""
@@ -145,4 +141,4 @@ class Placing:
 
 
 def _namesakes(row: ListRow) -> Name:
-    return row.namesakes
+    return row.clinic_id, stored.key_of(row.name)

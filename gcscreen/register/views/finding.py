@@ -1,5 +1,6 @@
 """Who is at the desk: what the register and the clinic's patients know of an ID or a name."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -34,14 +35,14 @@ from scoring.records import with_resident_id
 
 MOST_SUGGESTED = 5
 _TYPED = ("national_id", "name", "birth_date")
-# A list's own numbers this short only count its rows.
+# In a list, a number this short is a row number and not a patient's ID.
 _ROW_NUMBER_LENGTH = 5
 
 
 @require_POST
 @requires(Can.REGISTER)
 def find_person(request: Request) -> HttpResponse:
-    """For the intake form, which it is sent. By POST, so that no ID reaches an address or a log."""
+    """The intake form asks this by POST, so that no ID reaches an address or a log."""
     actor, clinic = request.actor, clinic_of_form(request, Can.REGISTER)
     typed = _typed(request)
     person = _on_register(
@@ -117,7 +118,7 @@ def _patient(clinic: Clinic, typed: Values, person: RegisterPerson | None) -> Pa
 
 
 def _patient_id_for(person: RegisterPerson, clinic: Clinic) -> str:
-    """The list's own ID where it can be no one else's, since the laboratory may use it too."""
+    """The list's ID if it is unique, because the laboratory may use it. Else the register's."""
     code = person.listed_id
     if not code or person.clinic_id != clinic.pk:
         return person.number
@@ -126,7 +127,7 @@ def _patient_id_for(person: RegisterPerson, clinic: Clinic) -> str:
     return person.number if is_row_number or is_shared or ids_in_use({(clinic.pk, code)}) else code
 
 
-def _named(clinic: Clinic, typed: Values) -> list[RegisterPerson]:
+def _named(clinic: Clinic, typed: Values) -> Sequence[RegisterPerson]:
     """Those whom the nurse may choose from, when nothing but a name finds them."""
     if not (name := typed.get("name")):
         return []

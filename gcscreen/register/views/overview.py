@@ -53,11 +53,7 @@ def overview(request: Request) -> HttpResponse:
             for (_clinic_id, locality), counts in sorted(counted.items(), key=_blank_last)
         ]
     else:
-        lines = [
-            Line(each.name, Coverage.total(by_clinic[each.pk]), query, f"?{urlencode(query)}")
-            for each in listed
-            if (query := {"clinic": each.code})
-        ]
+        lines = [_line_of(clinic, Coverage.total(by_clinic[clinic.pk])) for clinic in listed]
     chosen = {"clinic": request.GET.getlist("clinic")}
     context = {
         "clinic": listed[0] if len(listed) == 1 else None,
@@ -68,6 +64,11 @@ def overview(request: Request) -> HttpResponse:
         "may_register": request.actor.can(Can.REGISTER, request.clinic.pk),
     }
     return render(request, "register/overview.html", context)
+
+
+def _line_of(clinic: Clinic, counts: Coverage) -> Line:
+    query = {"clinic": clinic.code}
+    return Line(clinic.name, counts, query, f"?{urlencode(query)}")
 
 
 def _within(locality: str) -> dict[str, str]:

@@ -91,9 +91,9 @@ class AboutPerson(FormPage):
     def person(self) -> RegisterPerson:
         return _open(self.request, self.kwargs["pk"], self.needs)
 
-    @cached_property
-    def back_url(self) -> str:
-        return reverse("register_person", args=[self.person.pk])
+    def setup(self, request: Any, *args: Any, **kwargs: Any) -> None:
+        super().setup(request, *args, **kwargs)
+        self.back_url = reverse("register_person", args=[kwargs["pk"]])
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         queries.seen(self.request.actor, [self.person], Action.VIEW)

@@ -10,7 +10,6 @@ from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Actor
 from gcscreen.screening.models import Screening
 
-PAGE_SIZE = 25
 _WITH_PATIENTS = Screening.objects.select_related("patient")
 
 

@@ -19,10 +19,9 @@ from gcscreen.patients.queries.search import (
     on_register,
 )
 from gcscreen.screening.models import FurtherId, Screening, Tube
-from gcscreen.screening.queries.listing import PAGE_SIZE
 from gcscreen.screening.views.lists import ScreeningList
 
-LONGEST_QUERY = 100
+LONGEST_QUERY, PAGE_SIZE = 100, 25
 
 
 @requires(Can.VIEW)
@@ -39,11 +38,11 @@ def search(request: Request) -> HttpResponse:
         return redirect("screening", latest[exact[0]])
     others = [id for id in patient_ids[:PAGE_SIZE] if id not in latest]
     unscreened = list(Patient.objects.filter(id__in=others).select_related("clinic"))
-    audit(request.actor.user_id, Action.LIST, [(each.clinic_id, each.pk) for each in unscreened])
     found = [latest[id] for id in patient_ids if id in latest]
     table = ScreeningList(request=request).table(found, is_plain=True)
     listed = on_register(query, clinic_ids, PAGE_SIZE) if query else []
-    audit(request.actor.user_id, Action.LIST, [(each.clinic_id, each.pk) for each in listed])
+    for named in (unscreened, listed):
+        audit(request.actor.user_id, Action.LIST, [(each.clinic_id, each.pk) for each in named])
     context = {
         "on_register": listed,
         "unscreened": unscreened,

@@ -240,14 +240,15 @@ def test_the_return(client, export, today):
         done, firsts = within(every), within(every.drop_duplicates("at"))
         cases = firsts[firsts.finding.isin(["gastric_cancer", "high_grade_neoplasia"])]
         cancers = (cases.finding == "gastric_cancer").sum()
-        early, biopsied = (cases.cancer_stage == "early").sum(), done.biopsies.map(bool).sum()
+        early = (cases.cancer_stage == "early").sum()
+        biopsied = done["at"][done.biopsies.map(bool).astype(bool)].nunique()
         since = cases["at"].isin(treated["at"]).sum()
         counts = {
             "Screenings": (export.name.isin(names) & export.day.between(first, last)).sum(),
             "Gastroscopies done": len(done),
             "People scoped": done["at"].nunique(),
             "With an endoscopy report": len(done),
-            "With a biopsy": biopsied,
+            "People biopsied": biopsied,
             "High grade confirmed": len(cases) - cancers,
             "Cancers confirmed": cancers,
             "Early cancers confirmed": early,
@@ -257,7 +258,7 @@ def test_the_return(client, export, today):
         rates = {
             "Detection rate, by date done": (len(cases), done["at"].nunique()),
             "Early diagnosis rate, by date done": (len(cases) - cancers + early, len(cases)),
-            "Biopsy rate": (biopsied, len(done)),
+            "Biopsy rate": (biopsied, done["at"].nunique()),
             "Treatment rate": (since, len(cases)),
         }
         return counts | {name: n / of if of else None for name, (n, of) in rates.items()}

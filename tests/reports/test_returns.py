@@ -39,7 +39,7 @@ def county(clinic, other_clinic):
     found(clinic, "next quarter", "2026-07-01", "gastric_cancer")
     found(other_clinic, "high grade", "2026-05-05", "high_grade_neoplasia")
     twice = screen(clinic, patient_id="twice", name="twice", screening_date="2026-04-02")
-    follow(twice, ("gastroscopy", SEEN | {"on": "2026-04-10"}))
+    follow(twice, ("gastroscopy", SEEN | {"on": "2026-04-10", "biopsies": ["antrum"]}))
     follow(twice, ("gastroscopy", SEEN | {"on": "2026-05-10", "biopsies": ["antrum"]}))
     mistake = found(clinic, "mistake", "2026-05-05", "gastric_cancer")
     follow(mistake, ("closure", {"on": "2026-05-06", "reason": "in_error"}))
@@ -54,11 +54,11 @@ def test_each_thing_counts_on_its_own_day(county, tmp_path):
     assert period["Total for County"] == {
         "Clinic": "Total for County", "Code": "", "Region": "County", "Screenings": 1,
         "Gastroscopies done": 5, "People scoped": 4, "With an endoscopy report": 2,
-        "With a biopsy": 1, "High grade confirmed": 1, "Cancers confirmed": 2,
+        "People biopsied": 1, "High grade confirmed": 1, "Cancers confirmed": 2,
         "Early cancers confirmed": 1, "Treated since": 1, "Treatments started": 0,
         "Detection rate, by date done": 3 / 4,
         "Early diagnosis rate, by date done": pytest.approx(2 / 3),
-        "Biopsy rate": 1 / 2, "Treatment rate": pytest.approx(1 / 3),
+        "Biopsy rate": 1 / 4, "Treatment rate": pytest.approx(1 / 3),
     }  # fmt: skip
     shown = ("Screenings", "Task completion: screening", "Task completion: gastroscopy")
     assert [year["Total"][name] for name in shown] == [5, 4 / 10, 4 / 20]

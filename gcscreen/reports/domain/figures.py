@@ -251,8 +251,9 @@ PEOPLE_SCOPED = Indicator(
 REPORTS_ENTERED = Indicator(
     _("With an endoscopy report"),
     _("Gastroscopies done that have an endoscopist's report. A finding from a file has none."))
-BIOPSIES_DONE = Indicator(
-    _("With a biopsy"), _("Gastroscopies done whose report names at least one biopsy."))
+PEOPLE_BIOPSIED = Indicator(
+    _("People biopsied"),
+    _("People scoped with a biopsy in an endoscopy report. A finding from a file has no report."))
 HIGH_GRADE_CONFIRMED = Indicator(
     _("High grade confirmed"),
     _("Screenings whose worst finding is high-grade neoplasia, first seen at a gastroscopy on "
@@ -278,8 +279,7 @@ RETURN_EARLY_RATE = Indicator(
     _("High grade and early cancers confirmed, divided by high grade and all cancers confirmed."),
     "percent")
 BIOPSY_RATE = Indicator(
-    _("Biopsy rate"), _("Gastroscopies with a biopsy, of those with an endoscopy report."),
-    "percent")
+    _("Biopsy rate"), _("People biopsied, divided by people scoped."), "percent")
 TREATMENT_RATE = Indicator(
     _("Treatment rate"), _(
         "The share of high grade and cancers confirmed that are now treated."), "percent")

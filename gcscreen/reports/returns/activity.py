@@ -36,8 +36,8 @@ def by_clinic(selection: Selection) -> dict[int, Counter[str]]:
     gastroscopies = every.filter(in_period).annotate(
         gastroscopies=Count("*"),
         people_scoped=Count("patient", distinct=True),
-        reported=_marked(Mark.REPORTED),
-        biopsied=_marked(Mark.BIOPSIED),
+        reported=_counted(_marked(Mark.REPORTED)),
+        biopsied=Count("patient", distinct=True, filter=_marked(Mark.BIOPSIED)),
     )
     cases = every.filter(found__in=FOUND).annotate(
         high_grade=_counted(in_period, found="high_grade"),
@@ -71,5 +71,5 @@ def _counted(when: Q, **also: Any) -> Count:
     return Count("clinic", filter=when & Q(**also))
 
 
-def _marked(mark: Mark) -> Count:
-    return _counted(Q(GreaterThan(F("marks").bitand(mark.value), 0)))
+def _marked(mark: Mark) -> Q:
+    return Q(GreaterThan(F("marks").bitand(mark.value), 0))

@@ -31,7 +31,7 @@ WORK = (
     Column(figures.GASTROSCOPIES_DONE, "gastroscopies"),
     Column(figures.PEOPLE_SCOPED, "people_scoped"),
     Column(figures.REPORTS_ENTERED, "reported"),
-    Column(figures.BIOPSIES_DONE, "biopsied"),
+    Column(figures.PEOPLE_BIOPSIED, "biopsied"),
     Column(figures.HIGH_GRADE_CONFIRMED, "high_grade"),
     Column(figures.CANCERS_CONFIRMED, "cancers"),
     Column(figures.EARLY_CONFIRMED, "early_cancers"),
@@ -41,7 +41,7 @@ WORK = (
 RATES = (
     Column(figures.RETURN_DETECTION_RATE, "cases", "people_scoped"),
     Column(figures.RETURN_EARLY_RATE, "early_cases", "cases"),
-    Column(figures.BIOPSY_RATE, "biopsied", "reported"),
+    Column(figures.BIOPSY_RATE, "biopsied", "people_scoped"),
     Column(figures.TREATMENT_RATE, "treated", "cases"),
 )
 TARGETS = (

@@ -2,9 +2,10 @@ from decimal import Decimal
 
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from gcscreen.clinics.access import Actor, Can
-from gcscreen.clinics.models import Clinic
+from gcscreen.clinics.models import Clinic, Region
 from tests.accounts.signing import client_of
 from tests.reports.reading import parsed, words
 
@@ -72,10 +73,20 @@ def test_the_audit_trail_says_who_changed_the_rule_a_feature_or_a_setting(sign_i
         client.post(reverse("clinic_features", args=[clinic.pk]), {"on": "keeps_diary"})
     sent = {"name": clinic.name, "time_zone": clinic.time_zone, "has_endoscopy": "on"}
     client.post(reverse("edit_clinic", args=[clinic.pk]), sent | {"region": "West"})
+    province, west = Region.objects.create(name="Province"), Clinic.objects.get(pk=clinic.pk).region
+    client.post(reverse("edit_region", args=[west.pk]), {"name": "West", "parent": province.pk})
+    client.post(reverse("edit_region", args=[clinic.region_id]), {"name": "Not ours now"})
+    client.post(reverse("targets"), {f"screenings-{clinic.pk}": "500"})
     lines = parsed(client, reverse("clinic_audit")).xpath("//main//details//li")
     assert [words(line).split(" · ")[0] for line in lines] == [
         f"{change} {client.staff}"
-        for change in ("Region: East → West", "Diary: No → Yes", "Rule: Cai 2019 → Li's scale")
+        for change in (
+            f"Screening target, {timezone.localdate().year}: – → 500",
+            "Region: West → Province / West",
+            "Region: East → West",
+            "Diary: No → Yes",
+            "Rule: Cai 2019 → Li's scale",
+        )
     ]
 
 

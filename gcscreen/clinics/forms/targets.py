@@ -1,4 +1,5 @@
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from django import forms
@@ -31,7 +32,7 @@ class _Count(forms.IntegerField):
 class TargetsForm(forms.Form):
     def __init__(self, clinics: list[Clinic], year: int, **options: Any) -> None:
         super().__init__(**options)
-        self.clinics, self.year = clinics, year
+        self.clinics = clinics
         stored = {each.clinic_id: each for each in Target.objects.filter(year=year)}
         for clinic in clinics:
             for name, (label, most) in COLUMNS.items():
@@ -41,8 +42,8 @@ class TargetsForm(forms.Form):
     def rows(self) -> list[tuple[Clinic, list[forms.BoundField]]]:
         return [(each, [self[f"{name}-{each.pk}"] for name in COLUMNS]) for each in self.clinics]
 
-    def save(self) -> None:
+    def changes(self) -> Iterator[tuple[int, str, int | None]]:
+        """The clinic's ID, the target's name and its new value."""
         for key in self.changed_data:
             name, clinic_id = key.split("-")
-            changed = {name: self.cleaned_data[key]}
-            Target.objects.update_or_create(changed, clinic_id=int(clinic_id), year=self.year)
+            yield int(clinic_id), name, self.cleaned_data[key]

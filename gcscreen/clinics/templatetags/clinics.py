@@ -4,6 +4,7 @@ from django import template
 from django.utils.translation import gettext as _
 
 from gcscreen.clinics.features import FEATURES
+from gcscreen.clinics.forms.targets import COLUMNS
 from gcscreen.clinics.models import Clinic
 from scoring import options
 
@@ -13,17 +14,25 @@ register = template.Library()
 @register.inclusion_tag("clinics/setting_changes.html")
 def setting_changes(clinic: Clinic) -> dict[str, Any]:
     """The latest first, each with its setting's name and its two values in words."""
-    titles = {name: feature.title for name, feature in FEATURES.items()} | {"rule": _("Rule")}
     return {
         "changes": [
             (
                 change,
-                titles.get(change.setting) or Clinic._meta.get_field(change.setting).verbose_name,  # type: ignore[union-attr]
+                _title(change.setting),
                 *(_in_words(change.setting, value) for value in (change.before, change.after)),
             )
             for change in clinic.setting_changes.select_related("by").order_by("-pk")
         ]
     }
+
+
+def _title(setting: str) -> object:
+    name, _space, year = setting.partition(" ")
+    if year:
+        return f"{COLUMNS[name][0]}, {year}"
+    if name in FEATURES:
+        return FEATURES[name].title
+    return _("Rule") if name == "rule" else Clinic._meta.get_field(name).verbose_name  # type: ignore[union-attr]
 
 
 def _in_words(setting: str, value: Any) -> object:

@@ -13,6 +13,7 @@ from gcscreen.clinics.forms.regions import RegionForm
 from gcscreen.clinics.models import Region
 from gcscreen.clinics.regions import Regions
 from gcscreen.clinics.requests import Request, requires
+from gcscreen.clinics.services import save_region
 from gcscreen.core.pages import FormPage
 from scoring.problems import Problem
 
@@ -36,7 +37,7 @@ class NewRegion(FormPage):
         ]
 
     def save(self, form: Any) -> str:
-        form.save()
+        save_region(self.request.actor, form.instance)
         return reverse("regions")
 
 

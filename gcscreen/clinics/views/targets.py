@@ -11,6 +11,7 @@ from gcscreen.clinics import targets
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.forms.targets import COLUMNS, TargetsForm
 from gcscreen.clinics.requests import Request, requires
+from gcscreen.clinics.services import set_target
 from gcscreen.core.pages import FormPage
 
 YEARS_BACK = 3
@@ -37,5 +38,6 @@ class Targets(FormPage):
         return super().get_form_kwargs() | {"clinics": clinics, "year": int(self.year)}
 
     def save(self, form: TargetsForm) -> str:
-        form.save()
+        for clinic_id, name, wanted in form.changes():
+            set_target(self.request.actor, clinic_id, int(self.year), name, wanted)
         return reverse("targets", query={"year": self.year})

@@ -29,7 +29,7 @@ from scoring.problems import Problem
 class EntryPage(ScreeningPage):
     template_name = "followup/entry.html"
     record: Callable[..., None]
-    done = _("Saved.")
+    done: Any = _("Saved.")
     needs_latest = True
 
     @cached_property

@@ -12,7 +12,7 @@ from gcscreen.reports.domain.cells import Cells
 from gcscreen.reports.domain.groups import Group
 from gcscreen.reports.domain.periods import first_day
 from gcscreen.reports.domain.who import under
-from gcscreen.reports.queries.counter import Counter
+from gcscreen.reports.queries.count_reader import CountReader
 from gcscreen.screening.counts.dimensions import DIMENSIONS
 from gcscreen.screening.queries.selection import Selection
 from scoring.rules.registry import DEFAULT_RULE, RULES
@@ -24,9 +24,9 @@ Table = dict[str, np.ndarray]
 class Census:
     def __init__(self, selection: Selection) -> None:
         self.selection = selection
-        self._counter = Counter(selection)
+        self._reader = CountReader(selection)
         self._counts: dict[Group, int] = {}
-        self._waiting = cache(lambda group: Counter(group.within(selection, self.today)))
+        self._waiting = cache(lambda group: CountReader(group.within(selection, self.today)))
 
     @cached_property
     def today(self) -> date:
@@ -88,6 +88,6 @@ class Census:
 
     def _cells(self, group: Group, by: Sequence[str] = (), monthly: bool = False) -> Cells:
         # How long someone has waited is in no tally, so such a group has a query of its own.
-        counter = self._waiting(group) if group.waiting_days else self._counter
+        reader = self._waiting(group) if group.waiting_days else self._reader
         referred_by = group.dates(self.today).get("referred_by")
-        return counter.cells([*group.where, *by], monthly, referred_by)
+        return reader.cells([*group.where, *by], monthly, referred_by)

@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Count
 
 from gcscreen.reports.domain import periods
-from gcscreen.reports.queries.counter import tallied
+from gcscreen.reports.queries.count_reader import tallied
 from gcscreen.screening.counts import tally
 from gcscreen.screening.counts.endoscopy import Mark
 from gcscreen.screening.models import Examination

@@ -7,7 +7,7 @@ import numpy as np
 from django.db.models import Case, Q, When
 
 from gcscreen.reports.domain.periods import first_day, last_day
-from gcscreen.reports.queries.counter import Counter
+from gcscreen.reports.queries.count_reader import CountReader
 from gcscreen.screening.models import Screening
 from gcscreen.screening.queries.selection import Selection
 
@@ -18,7 +18,7 @@ class ScreeningIds:
     def __init__(self, selection: Selection) -> None:
         self._selection = selection
         self._ids = [clinic.pk for clinic in selection.clinics]
-        cells = Counter(selection).cells(monthly=True)
+        cells = CountReader(selection).cells(monthly=True)
         ranks = np.zeros(max(self._ids, default=0) + 1, np.int64)
         ranks[self._ids] = np.arange(len(self._ids))
         self._latest = int(cells.months.max(initial=0))

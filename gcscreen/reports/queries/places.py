@@ -12,7 +12,7 @@ from gcscreen.clinics.regions import Regions
 from gcscreen.reports.domain.cells import Cells
 from gcscreen.reports.domain.groups import Group
 from gcscreen.reports.queries.census import Census
-from gcscreen.reports.queries.counter import Joined, Runs, topic_for
+from gcscreen.reports.queries.count_reader import Joined, Runs, topic_for
 from gcscreen.screening.queries.selection import UNKNOWN
 
 # As many rows as fit on a laptop's first screen.

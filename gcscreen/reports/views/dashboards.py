@@ -9,7 +9,8 @@ from gcscreen.clinics.requests import Request
 from gcscreen.reports.domain import who
 from gcscreen.reports.forms import FILTERS, PLACE_FILTERS
 from gcscreen.reports.presenters import summary
-from gcscreen.reports.presenters.dashboards import PAGES, printed
+from gcscreen.reports.presenters.dashboards import PAGES
+from gcscreen.reports.presenters.dashboards.overview import printed
 from gcscreen.reports.presenters.sheet import Sheet
 from gcscreen.reports.views.downloads import csv_download, file_name, json_download
 from gcscreen.reports.views.filters import filter_bar, reporting, scope, sheet_of, trail

@@ -5,8 +5,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from gcscreen.clinics.requests import Request
-from gcscreen.reports.presenters import endoscopy
-from gcscreen.reports.presenters.dashboards import PAGES
+from gcscreen.reports.presenters.dashboards import PAGES, endoscopy
 from gcscreen.reports.views.downloads import csv_download, file_name
 from gcscreen.reports.views.filters import filter_bar, reporting, sheet_of, trail
 

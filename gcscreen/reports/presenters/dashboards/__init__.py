@@ -5,18 +5,10 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
-from gcscreen.reports.presenters.dashboards import (
-    capacity,
-    cases,
-    clinics,
-    factors,
-    overview,
-    quality,
-    subgroups,
-    validation,
-    what_works,
-)
+from gcscreen.reports.presenters.dashboards import capacity, cases, clinics, quality, what_works
 from gcscreen.reports.presenters.dashboards.other_rules import only_cai
+from gcscreen.reports.presenters.dashboards.overview import page as overview
+from gcscreen.reports.presenters.dashboards.research import factors, subgroups, validation
 from gcscreen.reports.presenters.panels import Content
 from gcscreen.reports.presenters.sheet import Sheet
 

@@ -75,7 +75,7 @@ def tallied(topic: str, clinic_ids: list[int], yearly: bool, months: range, sign
     return Piece(*_places(rows), cells, sign * counts, lengths)
 
 
-class Counter:
+class CountReader:
     def __init__(self, selection: Selection) -> None:
         self._selection = selection
         self._ids = [clinic.pk for clinic in selection.clinics]

@@ -4,8 +4,8 @@ from django.utils.translation import gettext as _
 
 from gcscreen.reports.domain import figures, who
 from gcscreen.reports.domain.groups import Group, having, known
-from gcscreen.reports.presenters.dashboards import curves
-from gcscreen.reports.presenters.dashboards.validation import caveats, in_study
+from gcscreen.reports.presenters.dashboards.research import curves
+from gcscreen.reports.presenters.dashboards.research.validation import caveats, in_study
 from gcscreen.reports.presenters.panels import Content, Panel, heading, row
 from gcscreen.reports.presenters.sheet import Sheet
 from gcscreen.reports.presenters.values import BLANK, Value

@@ -1,7 +1,9 @@
 """The printable report: two pages for a director, with nothing that a script must draw."""
 
 from gcscreen.reports.domain import figures
-from gcscreen.reports.presenters.dashboards import cases, overview, pathway, timing
+from gcscreen.reports.presenters.dashboards import cases
+from gcscreen.reports.presenters.dashboards.overview import page as overview
+from gcscreen.reports.presenters.dashboards.overview import pathway, timing
 from gcscreen.reports.presenters.panels import Content, explained, tile
 from gcscreen.reports.presenters.sheet import Sheet
 

@@ -8,8 +8,9 @@ from gcscreen.reports.domain import figures, who
 from gcscreen.reports.domain.figures import Unit
 from gcscreen.reports.domain.groups import having, known
 from gcscreen.reports.presenters import values
-from gcscreen.reports.presenters.dashboards import curves, other_rules, verified
-from gcscreen.reports.presenters.dashboards.distribution import left_out
+from gcscreen.reports.presenters.dashboards import other_rules
+from gcscreen.reports.presenters.dashboards.overview.distribution import left_out
+from gcscreen.reports.presenters.dashboards.research import curves, verified
 from gcscreen.reports.presenters.panels import Content, Panel, Tile, row
 from gcscreen.reports.presenters.sheet import Sheet, panel_name
 from gcscreen.reports.presenters.values import BLANK

@@ -5,13 +5,13 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from gcscreen.reports.domain import figures, who
-from gcscreen.reports.presenters.dashboards import (
+from gcscreen.reports.presenters.dashboards import places
+from gcscreen.reports.presenters.dashboards.overview import (
     attention,
     distribution,
     h_pylori,
     headlines,
     pathway,
-    places,
     timing,
 )
 from gcscreen.reports.presenters.panels import Content, Panel

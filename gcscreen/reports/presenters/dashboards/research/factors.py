@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from gcscreen.reports.domain import figures, who
 from gcscreen.reports.domain.groups import having, known
 from gcscreen.reports.presenters import values
-from gcscreen.reports.presenters.dashboards.validation import caveats
+from gcscreen.reports.presenters.dashboards.research.validation import caveats
 from gcscreen.reports.presenters.panels import Content, Panel, Row, heading, row
 from gcscreen.reports.presenters.sheet import Sheet
 from gcscreen.reports.presenters.values import BLANK, Value

@@ -1,0 +1,1 @@
+"""The tabs under Research: the tables of the paper, on local patients."""

@@ -8,7 +8,6 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
@@ -16,6 +15,7 @@ from django.views.decorators.http import require_POST
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.models import Clinic
 from gcscreen.clinics.requests import Request, own_clinic, requires
+from gcscreen.core.downloads import attachment
 from gcscreen.lists.columns import Cell, Column
 from gcscreen.lists.pages import ListPage
 from gcscreen.messaging.gateways import site_gateway
@@ -141,9 +141,8 @@ def finish_download(request: Request, pk: int, token: UUID) -> HttpResponse:
         messages.warning(request, gettext("That file has been dealt with already."))
     elif action == "save":
         if found := downloads.messages_in(request.actor, clinic, token):
-            name = content_disposition_header(True, f"texts-{clinic.today()}-{token.hex[:4]}.csv")
-            headers = {"Content-Disposition": name}
-            return HttpResponse(downloads.as_csv(found), "text/csv; charset=utf-8", headers=headers)
+            name = f"texts-{clinic.today()}-{token.hex[:4]}.csv"
+            return attachment(name, downloads.as_csv(found))
         messages.warning(request, gettext("None of those texts is still wanted."))
     elif action == "sent" and texts.filter(state=State.SET_ASIDE).exists():
         messages.warning(request, gettext("Save the file and send it first."))

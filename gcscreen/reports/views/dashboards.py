@@ -1,3 +1,4 @@
+import json
 from collections.abc import Sequence
 from typing import Any
 
@@ -6,13 +7,14 @@ from django.shortcuts import render
 
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.requests import Request
+from gcscreen.core.downloads import attachment
 from gcscreen.reports.domain import who
 from gcscreen.reports.forms import FILTERS, PLACE_FILTERS
 from gcscreen.reports.presenters import summary
 from gcscreen.reports.presenters.dashboards import PAGES
 from gcscreen.reports.presenters.dashboards.overview import printed
 from gcscreen.reports.presenters.sheet import Sheet
-from gcscreen.reports.views.downloads import csv_download, file_name, json_download
+from gcscreen.reports.views.downloads import csv_download, file_name
 from gcscreen.reports.views.filters import filter_bar, reporting, scope, sheet_of, trail
 
 # They stay when the filters change. The planner's own numbers start again from the new clinics'.
@@ -61,7 +63,8 @@ def download(request: Request, name: str, table: str) -> HttpResponse:
 @reporting
 def as_json(request: Request) -> HttpResponse:
     sheet = sheet_of(request)
-    return json_download(summary.report(sheet.census.selection), file_name("report", sheet, "json"))
+    report = summary.report(sheet.census.selection)
+    return attachment(file_name("report", sheet, "json"), json.dumps(report, indent=2))
 
 
 def _filters_for(request: Request, name: str) -> Sequence[str]:

@@ -1,9 +1,8 @@
 import re
-from typing import Any
 
-from django.http import HttpResponse, JsonResponse
-from django.utils.http import content_disposition_header
+from django.http import HttpResponse
 
+from gcscreen.core.downloads import attachment
 from gcscreen.reports.presenters.sheet import Query, Sheet
 from gcscreen.screening.queries.selection import Selection
 
@@ -27,13 +26,4 @@ def filter_words(filters: Query, selection: Selection) -> list[str]:
 
 def csv_download(text: str, name: str) -> HttpResponse:
     # Excel reads a CSV as UTF-8 only when it starts with a byte-order mark.
-    content = text.encode("utf-8-sig")
-    return HttpResponse(content, "text/csv; charset=utf-8", headers=_saved_as(name))
-
-
-def json_download(content: dict[str, Any], name: str) -> HttpResponse:
-    return JsonResponse(content, headers=_saved_as(name), json_dumps_params={"indent": 2})
-
-
-def _saved_as(name: str) -> dict[str, Any]:
-    return {"Content-Disposition": content_disposition_header(True, name)}
+    return attachment(name, text.encode("utf-8-sig"))

@@ -31,7 +31,6 @@ def download(request: Request, table: str) -> HttpResponse:
     content = endoscopy.content(sheet)
     if content is None:
         return redirect(reverse("endoscopy_quality", query=request.GET))
-    for panel in content.panels:
-        if panel.name == table:
-            return csv_download(panel.csv(), file_name(f"endoscopy-{table}", sheet, "csv"))
-    raise Http404
+    if (panel := content.table(table)) is None:
+        raise Http404
+    return csv_download(panel.csv(), file_name(f"endoscopy-{table}", sheet, "csv"))

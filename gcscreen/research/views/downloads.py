@@ -1,13 +1,11 @@
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.requests import Request, requires
+from gcscreen.core.downloads import attachment
 from gcscreen.research.models import Fit, LocalModel
-
-_KINDS = {"json": "application/json", "html": "text/html; charset=utf-8"}
 
 
 @requires(Can.ADMINISTER)
@@ -29,6 +27,4 @@ def fit_report(request: Request, pk: int) -> HttpResponse:
 
 
 def _file(name: str, ending: str, text: str) -> HttpResponse:
-    disposition = content_disposition_header(True, f"{slugify(name, True) or 'model'}.{ending}")
-    headers = {"Content-Disposition": disposition}
-    return HttpResponse(text, content_type=_KINDS[ending], headers=headers)
+    return attachment(f"{slugify(name, True) or 'model'}.{ending}", text)

@@ -35,22 +35,23 @@ OTHER_RULES = {"Stone Gate": "li", "Willow Bank": "abc"}
 # It refers its patients to the first clinic.
 WITHOUT_UNIT = "Plum Hill"
 PROGRAMME_DAYS = 730
+SEED = 1
 
 
 def populate(
-    screenings: int, clinics: int = len(PLACES), progress: Progress = lambda *_: None, seed: int = 1
+    screenings: int, clinics: int = len(PLACES), progress: Progress = lambda *_: None
 ) -> None:
     """Fill an empty database. The staff come last, so their presence means that it is whole."""
     made = [
         Clinic.objects.get_or_create(code=f"D{number + 1:03d}", defaults=_clinic(number))[0]
         for number in range(clinics)
     ]
-    random = Random(seed)
+    random = Random(SEED)
     changes = chain(examples(random, made[0]), _changes(random, made, screenings))
     with staged(Actor.of(None), changes, None, progress) as work, work.publish():
         keep_diaries(made)
         add_register(made[0])
-        set_targets(Random(seed), made)
+        set_targets(Random(SEED), made)
         move_tubes(made[:2])
         for role in Role:
             staff = Staff.objects.create_user(

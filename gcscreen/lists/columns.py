@@ -30,10 +30,10 @@ class Cell(NamedTuple):
         return shown if type(shown) is cls else cls(shown)
 
     @classmethod
-    def phone(cls, number: str, notes: Sequence[Any] = ()) -> "Cell":
+    def phone(cls, number: str) -> "Cell":
         """A tap calls it, or the first of several."""
         found = _DIALLED.search(number)
-        return cls(number, "tel:" + re.sub(r"[ ()-]", "", found[0]) if found else "", notes=notes)
+        return cls(number, "tel:" + re.sub(r"[ ()-]", "", found[0]) if found else "")
 
     @property
     def text(self) -> str:

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 from django.db import IntegrityError, transaction
 
-from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Actor
 from gcscreen.screening.domain.patient_record import PatientRecord
 from gcscreen.screening.services import waiting
@@ -46,12 +45,10 @@ def submit_one(actor: Actor, change: Change) -> int:
 
 
 @contextmanager
-def editing(
-    actor: Actor, patient_ids: Collection[int], action: Action = Action.CHANGE
-) -> Iterator[list[PatientRecord]]:
+def editing(actor: Actor, patient_ids: Collection[int]) -> Iterator[list[PatientRecord]]:
     """Locked records to add entries to. The caller has checked that the actor may."""
     with transaction.atomic():
         patients = store.load(patient_ids, lock=True)
         yield patients
-        store.save([patient for patient in patients if patient.is_changed], actor.user_id, action)
+        store.save([patient for patient in patients if patient.is_changed], actor.user_id)
         waiting.retry_for(patients, actor.user_id)

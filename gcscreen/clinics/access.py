@@ -1,11 +1,14 @@
 """What each role may do, and where."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from enum import Enum, auto
 from functools import cached_property
 
+from django.utils.translation import gettext as _
+
 from gcscreen.clinics.models import Clinic, Membership, Place, Region, Role
 from gcscreen.clinics.regions import Regions
+from scoring.problems import Problem
 
 
 class Can(Enum):
@@ -80,6 +83,15 @@ class Actor:
     def clinic(self, action: Can, sent_id: str) -> Clinic | None:
         """The clinic that a request names, if the actor may do this there."""
         return next((each for each in self.clinics(action) if str(each.pk) == sent_id), None)
+
+    def clinics_coded(self, action: Can, codes: Collection[str]) -> list[Clinic]:
+        """The clinics that a command's `--clinic` names. With no code, all of them."""
+        clinics = self.clinics(action)
+        if unknown := set(codes) - {clinic.code for clinic in clinics}:
+            raise Problem(
+                _("There is no clinic with the code “%(code)s”.") % {"code": min(unknown)}
+            )
+        return [clinic for clinic in clinics if clinic.code in codes or not codes]
 
     @cached_property
     def _own_clinics(self) -> list[Clinic]:

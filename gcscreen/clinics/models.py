@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
@@ -95,6 +96,11 @@ class Clinic(models.Model):
 
     def date_at(self, moment: datetime) -> date:
         return timezone.localdate(moment, ZoneInfo(self.time_zone))
+
+
+def today_at(clinics: Sequence[Clinic]) -> date:
+    """For a page about several clinics, the first one's day stands for all."""
+    return clinics[0].today() if clinics else timezone.localdate()
 
 
 class Target(models.Model):

@@ -1,3 +1,4 @@
+from argparse import ArgumentParser
 from typing import Any
 
 from django.http import QueryDict
@@ -10,12 +11,16 @@ from gcscreen.screening.queries.selection import Selection
 from scoring.problems import Problem
 
 
+def add_places(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--clinic", action="append", default=[], metavar="CODE", help="may be repeated")
+    add("--region", default="", metavar="NAME", help="only the clinics in it")
+
+
 def selection_from(options: dict[str, Any]) -> Selection:
     """What a command's `--clinic`, `--region`, `--from` and `--to` choose."""
     actor = Actor.of(None)
-    codes = {clinic.code for clinic in actor.clinics(Can.REPORT)}
-    if unknown := sorted(set(options["clinic"]) - codes):
-        raise Problem(_("No clinic has the code “%(code)s”.") % {"code": unknown[0]})
+    actor.clinics_coded(Can.REPORT, options["clinic"])  # It names a code that is wrong.
     if options["region"] and not Regions().named(options["region"]):
         raise Problem(_("No region has the name “%(name)s”.") % {"name": options["region"]})
     chosen = {name: options[name] for name in ("clinic", "region", "from", "to")}

@@ -1,13 +1,14 @@
 """A selection's counts. Every dashboard and report gets them here."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
-from django.utils import timezone
 
+from gcscreen.clinics.models import today_at
 from gcscreen.reports.domain.cells import Cells
 from gcscreen.reports.domain.groups import Group
 from gcscreen.reports.domain.periods import first_day
@@ -24,14 +25,10 @@ Table = dict[str, np.ndarray]
 class Census:
     def __init__(self, selection: Selection) -> None:
         self.selection = selection
+        self.today = today_at(selection.clinics)
         self._reader = CountReader(selection)
         self._counts: dict[Group, int] = {}
         self._waiting = cache(lambda group: CountReader(group.within(selection, self.today)))
-
-    @cached_property
-    def today(self) -> date:
-        clinics = self.selection.clinics
-        return clinics[0].today() if clinics else timezone.localdate()
 
     @cached_property
     def rules(self) -> list[Rule]:
@@ -56,19 +53,12 @@ class Census:
         return {month: int(totals[month]) for month in np.flatnonzero(totals).tolist()}
 
     def by_clinic_and_year(self, group: Group) -> dict[tuple[int, int], int]:
-        cells, totals = self._cells(group), defaultdict[tuple[int, int], int](int)
-        places = cells.clinics.tolist(), cells.months.tolist(), cells.by_place(group.where).tolist()
-        for clinic_id, month, count in zip(*places, strict=True):
-            totals[clinic_id, month // 12] += count
-        return totals
+        return _by_clinic_and(lambda month: month // 12, self._cells(group), group)
 
     def by_clinic_and_quarter(self, group: Group) -> dict[tuple[int, date], int]:
         """By the clinic's ID and the quarter's first day."""
-        cells, totals = self._cells(group, monthly=True), defaultdict[tuple[int, date], int](int)
-        places = cells.clinics.tolist(), cells.months.tolist(), cells.by_place(group.where).tolist()
-        for clinic_id, month, count in zip(*places, strict=True):
-            totals[clinic_id, first_day(month - month % 3)] += count
-        return totals
+        cells = self._cells(group, monthly=True)
+        return _by_clinic_and(lambda month: first_day(month - month % 3), cells, group)
 
     def cross(self, by: Sequence[str], **groups: Group) -> Table:
         """A column of counts for each group, and a row for each combination of these dimensions."""
@@ -91,3 +81,11 @@ class Census:
         reader = self._waiting(group) if group.waiting_days else self._reader
         referred_by = group.dates(self.today).get("referred_by")
         return reader.cells([*group.where, *by], monthly, referred_by)
+
+
+def _by_clinic_and(period_of: Callable[[int], Any], cells: Cells, group: Group) -> dict[Any, int]:
+    totals = defaultdict[tuple, int](int)
+    places = cells.clinics.tolist(), cells.months.tolist(), cells.by_place(group.where).tolist()
+    for clinic_id, month, count in zip(*places, strict=True):
+        totals[clinic_id, period_of(month)] += count
+    return totals

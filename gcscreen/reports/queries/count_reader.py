@@ -19,8 +19,8 @@ from gcscreen.screening.models import Screening, Tally
 from gcscreen.screening.queries.selection import Selection, unindexed
 from scoring.rules.findings import UPTAKE_AFTER_DAYS
 
-# Seeking each of these days in the index passes over all who were screened later. It reaches today
-# from the uptake figure's date.
+# Referrals are looked up in the index one day at a time, which skips everyone screened later.
+# These days reach from the uptake figure's date to today.
 _SOUGHT_DAYS = UPTAKE_AFTER_DAYS + 1
 
 
@@ -144,7 +144,7 @@ class CountReader:
         """The few who were screened by the day, but referred after it."""
         day = min(day, date.max - timedelta(_SOUGHT_DAYS))
         days = [day + timedelta(after) for after in range(1, _SOUGHT_DAYS + 1)]
-        # Left to itself, a planner takes an index of everyone. The referrals' leads to these few.
+        # Hide the other indexes, so that the database uses the much smaller one of referrals.
         clinic = unindexed("clinic")
         later = Screening.objects.alias(place=clinic, screened=unindexed("date")).filter(
             Q(referred_on__in=days, date__lte=day) | Q(referred_on__gt=days[-1]),
@@ -163,6 +163,6 @@ def _by_month(screenings: QuerySet[Screening], clinic: Any = "clinic") -> Runs:
 
 
 def _places(rows: Sequence[tuple]) -> tuple[tally.Integers, tally.Integers]:
-    return np.array([row[0] for row in rows], np.int64), np.array(
-        [row[1] for row in rows], np.int64
-    )
+    """The clinic and the month that each row starts with."""
+    clinics, months = [row[0] for row in rows], [row[1] for row in rows]
+    return np.array(clinics, np.int64), np.array(months, np.int64)

@@ -25,10 +25,8 @@ class Examinations(Counter[int]):
 
 def by_unit(selection: Selection) -> dict[int, Examinations]:
     """Whole months come from the tallies, and other days from the gastroscopies."""
-    ids, found = (
-        [clinic.pk for clinic in selection.clinics],
-        defaultdict[Any, Examinations](Examinations),
-    )
+    ids = [clinic.pk for clinic in selection.clinics]
+    found = defaultdict[Any, Examinations](Examinations)
     years, months, days = periods.split(selection.first, selection.last)
     for yearly, span, sign in [(True, years, +1), *((False, *each) for each in months)]:
         piece = tallied(tally.GASTROSCOPIES, ids, yearly, span, sign)
@@ -44,10 +42,8 @@ def by_unit(selection: Selection) -> dict[int, Examinations]:
 
 
 def by_endoscopist(selection: Selection) -> dict[str, Examinations]:
-    ids, found = (
-        [clinic.pk for clinic in selection.clinics],
-        defaultdict[str, Examinations](Examinations),
-    )
+    ids = [clinic.pk for clinic in selection.clinics]
+    found = defaultdict[str, Examinations](Examinations)
     first, last = selection.first or date.min, selection.last or date.max
     for name, marks, count in _grouped(ids, first, last, "endoscopist"):
         found[name][marks] += count

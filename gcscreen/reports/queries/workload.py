@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from gcscreen.appointments.queries import Diary
-from gcscreen.clinics.models import Clinic
+from gcscreen.clinics.models import Clinic, today_at
 from gcscreen.reports.domain import who
 from gcscreen.reports.domain.periods import first_day, whole_months
 from gcscreen.reports.queries.census import Census
@@ -27,7 +27,7 @@ class Workload(NamedTuple):
 
 def workload(clinics: list[Clinic]) -> Workload:
     """At the pace of this month and the 12 before, or of as many of them as the site has run."""
-    today = Census(Selection(clinics)).today
+    today = today_at(clinics)
     recent = Selection(clinics, *whole_months(month_of(today) - 12, 13))
     screened = Census(recent).by_month(who.SCREENED)
     start = first_day(min(screened, default=month_of(today) - 12))

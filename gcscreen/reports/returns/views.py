@@ -11,18 +11,19 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.decorators import method_decorator
 from django.utils.formats import date_format
-from django.utils.http import content_disposition_header, urlencode
+from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy as _
 
 from gcscreen.clinics.access import Can
+from gcscreen.clinics.models import today_at
 from gcscreen.clinics.requests import Request, requires
+from gcscreen.core.downloads import attachment
 from gcscreen.core.pages import FormPage
 from gcscreen.reports.domain.periods import last_quarter
 from gcscreen.reports.presenters.dashboards import PAGES
 from gcscreen.reports.presenters.panels import Panel
 from gcscreen.reports.presenters.sheet import Sheet
 from gcscreen.reports.presenters.values import BLANK, Value
-from gcscreen.reports.queries.census import Census
 from gcscreen.reports.returns import submitted
 from gcscreen.reports.returns.table import RATES, TARGETS, WORK, Column, Return
 from gcscreen.reports.returns.workbook import written
@@ -33,7 +34,6 @@ _PLACES = ("clinic", "region")
 _MAIN_WORK = ("screenings", "people_scoped", "high_grade", "cancers")
 _OF_PERIOD = (*(column for column in WORK if column.key in _MAIN_WORK), *RATES)
 _COMPLETION = tuple(column for column in TARGETS if column.out_of)
-_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 LISTED = 40
 
 
@@ -98,7 +98,7 @@ def _asked(request: Request) -> tuple[Selection, QueryDict]:
     selection = Selection.from_query(request.actor, Can.REPORT, query)
     first, last = selection.first, selection.last
     if not (first or last):
-        first, last = last_quarter(Census(selection).today)
+        first, last = last_quarter(today_at(selection.clinics))
     first = first or date((last or date.min).year, 1, 1)
     last = last or date(first.year, 12, 31)
     query["from"], query["to"] = first.isoformat(), last.isoformat()
@@ -131,5 +131,4 @@ def _value(sheet: Sheet, column: Column, counts: Counter[str]) -> Value:
 
 def _workbook(content: bytes, *named: object) -> HttpResponse:
     name = "_".join(map(str, ("return", *named))).replace("/", "-") + ".xlsx"
-    saved_as = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(content, _XLSX, headers=saved_as)
+    return attachment(name, content)

@@ -6,11 +6,11 @@ from typing import Any
 
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
 from gcscreen.clinics.access import Can
+from gcscreen.clinics.models import today_at
 from gcscreen.clinics.regions import Regions
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.reports.forms import FILTERS, filter_fields, presets
@@ -53,9 +53,8 @@ def sheet_of(request: Request, names: Sequence[str] = FILTERS) -> Sheet:
 def filter_bar(request: Request, names: Sequence[str] = FILTERS) -> dict[str, Any]:
     """For `filters.html`, with the filters of these names. The tabs carry the others along."""
     clinics, filters = request.actor.clinics(Can.REPORT), filters_of(request)
-    today = clinics[0].today() if clinics else timezone.localdate()
     chosen = [request.GET.get(name, "") for name in ("from", "to")]
-    spans = {label: list(map(str, dates)) for label, dates in presets(today).items()}
+    spans = {label: list(map(str, dates)) for label, dates in presets(today_at(clinics)).items()}
     return {
         "filter_fields": [
             each for each in filter_fields(clinics, request.GET) if each["name"] in names

@@ -32,9 +32,7 @@ class Command(SiteCommand):
         if out.suffix.lower() not in (".csv", ".xlsx"):
             raise Problem(_("The name must end in .csv or .xlsx."))
         actor = Actor.of(None)
-        clinics = [each for each in actor.clinics(Can.EXPORT) if clinic in (None, each.code)]
-        if clinic and not clinics:
-            raise Problem(_("There is no clinic with the code “%(code)s”.") % {"code": clinic})
+        clinics = actor.clinics_coded(Can.EXPORT, [] if clinic is None else [clinic])
         selection, described = Selection(clinics), columns(identified)
         export, chunks = Export(actor, identified), chunks_of(selection)
         count = sum(map(len, chunks))

@@ -32,9 +32,7 @@ class Command(SiteCommand):
         if out and out.suffix.lower() != ".csv":
             raise Problem(_("The name must end in .csv."))
         self._actor = Actor.of(None)
-        clinics = [each for each in self._actor.clinics(Can.CONTACT) if clinic in (None, each.code)]
-        if clinic and not clinics:
-            raise Problem(_("There is no clinic with the code “%(code)s”.") % {"code": clinic})
+        clinics = self._actor.clinics_coded(Can.CONTACT, [] if clinic is None else [clinic])
         with exclusively("outbox"):
             if out:
                 self._write(out, clinics)

@@ -3,7 +3,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from gcscreen.core.commands import SiteCommand
-from gcscreen.reports.management.selecting import selection_from
+from gcscreen.reports.management.selecting import add_places, selection_from
 from gcscreen.reports.presenters.summary import report
 
 
@@ -12,8 +12,7 @@ class Command(SiteCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
-        add("--clinic", action="append", default=[], metavar="CODE", help="may be repeated")
-        add("--region", default="", metavar="NAME", help="only the clinics in it")
+        add_places(parser)
         add("--from", default="", metavar="DATE", help="the first screening date, as 2026-03-01")
         add("--to", default="", metavar="DATE", help="the last screening date, which is included")
 

@@ -5,7 +5,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from gcscreen.core.commands import SiteCommand, output_file
-from gcscreen.reports.management.selecting import selection_from
+from gcscreen.reports.management.selecting import add_places, selection_from
 from gcscreen.reports.returns.table import Return
 from gcscreen.reports.returns.workbook import written
 from scoring.problems import Problem
@@ -19,8 +19,7 @@ class Command(SiteCommand):
         add("out", type=Path, help="an .xlsx file")
         add("--from", required=True, metavar="DATE", help="the first day, as 2026-01-01")
         add("--to", required=True, metavar="DATE", help="the last day, which is included")
-        add("--clinic", action="append", default=[], metavar="CODE", help="may be repeated")
-        add("--region", default="", metavar="NAME", help="only the clinics in it")
+        add_places(parser)
 
     def handle(self, out: Path, **options: Any) -> None:
         if out.suffix.lower() != ".xlsx":

@@ -1,7 +1,5 @@
 from django.urls import include, path
 
-from gcscreen.clinics.access import Can
-from gcscreen.clinics.requests import requires
 from gcscreen.followup.h_pylori import views as h_pylori
 from gcscreen.followup.results.views import printing, telling
 from gcscreen.followup.views import decisions, lists
@@ -19,7 +17,7 @@ urlpatterns = [
     path("worklists/<slug:name>/", lists.show_worklist, name="worklist"),
     path("screenings/<int:pk>/", result, name="screening"),
     path("screenings/<int:pk>/result-sheet/", printing.result_sheet, name="result_sheet"),
-    path("recall/", requires(Can.ADMINISTER)(Intervals.as_view()), name="recall_intervals"),
+    path("recall/", Intervals.as_view(), name="recall_intervals"),
     path("worklists/h-pylori/<slug:name>/", h_pylori.HpList.as_view(), name="hp_list"),
     # The diary, in `appointments`, extends the page that books.
     *screening_paths({name: page for name, page in PAGES.items() if name != "book"}),

@@ -13,14 +13,14 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
-from django.views import View
 from more_itertools import chunked
 
 from gcscreen.audit.log import audit
 from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.models import Clinic
-from gcscreen.clinics.requests import Request, requires
+from gcscreen.clinics.pages import Guarded
+from gcscreen.clinics.requests import Request
 from gcscreen.lists.actions import MOST_CHOSEN
 from gcscreen.lists.columns import BulkAction, Cell, Column, RowAction
 from gcscreen.lists.filters import Filter, clinics_in_view
@@ -41,10 +41,9 @@ class Tab(NamedTuple):
     size: int | None = None
 
 
-class ListPage(View):
+class ListPage(Guarded):
     """Give a title, columns and `queryset`. Rows have `id`, `clinic_id` and maybe `patient_id`."""
 
-    request: Request
     template_name = "lists/page.html"
     needs = Can.VIEW
     title: Any = ""
@@ -94,10 +93,6 @@ class ListPage(View):
     def extra_context(self) -> dict[str, Any]:
         """For a template that extends `lists/page.html`."""
         return {}
-
-    @classmethod
-    def as_view(cls, **kwargs: Any) -> Any:
-        return requires(cls.needs)(super().as_view(**kwargs))
 
     @cached_property
     def clinics(self) -> list[Clinic]:

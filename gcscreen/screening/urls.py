@@ -1,7 +1,5 @@
 from django.urls import path
 
-from gcscreen.clinics.access import Can
-from gcscreen.clinics.requests import requires
 from gcscreen.screening.views import (
     audit,
     corrections,
@@ -32,19 +30,18 @@ PAGES: dict[str, type[ScreeningPage]] = {
     "transfer": transfers.TransferOne,
     "erase": identity.Erase,
 }
-registering = requires(Can.REGISTER)
 
 # fmt: off
 urlpatterns = [
     path("calculator/", with_clinics_rule, name="calculator"),
     path("calculator/preview/", calculator.preview, name="preview"),
     path("search/", search.search, name="search"),
-    path("new/", registering(intake.Intake.as_view()), name="intake"),
+    path("new/", intake.Intake.as_view(), name="intake"),
     path("questionnaires/", questionnaires.start, name="start_questionnaire"),
     path("questionnaires/<int:pk>/", questionnaires.show_code, name="questionnaire_code"),
-    path("questionnaires/<int:pk>/confirm/", registering(questionnaires.Confirm.as_view()),
+    path("questionnaires/<int:pk>/confirm/", questionnaires.Confirm.as_view(),
          name="confirm_questionnaire"),
-    path("questionnaires/<int:pk>/discard/", registering(questionnaires.Discard.as_view()),
+    path("questionnaires/<int:pk>/discard/", questionnaires.Discard.as_view(),
          name="discard_questionnaire"),
     path("questionnaires/<int:pk>/restore/", questionnaires.restore, name="restore_questionnaire"),
     path("queue/", queue.Answers.as_view(), name="queue"),
@@ -54,8 +51,7 @@ urlpatterns = [
     path("q/<slug:token>/", questionnaires.answer, name="answer_questionnaire"),
     path("patients/<int:pk>/erase/", identity.EraseUnscreened.as_view(), name="erase_unscreened"),
     path("transfers/", transfers.transfers, name="transfers"),
-    path("transfers/many/", requires(Can.MANAGE)(transfers.TransferMany.as_view()),
-         name="transfer_many"),
+    path("transfers/many/", transfers.TransferMany.as_view(), name="transfer_many"),
     path("audit/", audit.clinic_audit, name="clinic_audit"),
     path("audit/patients/<int:pk>/", audit.patient_audit, name="patient_audit"),
     *screening_paths(PAGES),

@@ -6,7 +6,6 @@ from django import forms
 from django.core.exceptions import PermissionDenied
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
-from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
 
 from gcscreen.accounts import authority, presenters
@@ -14,15 +13,13 @@ from gcscreen.accounts.forms import staff as staff_forms
 from gcscreen.accounts.services import staff_access
 from gcscreen.clinics.access import Actor, Can
 from gcscreen.clinics.models import Staff
-from gcscreen.clinics.requests import Request, requires
-from gcscreen.core.pages import FormPage
+from gcscreen.clinics.pages import GuardedForm
 
 
-@method_decorator(requires(Can.MANAGE), name="dispatch")
-class StaffPage(FormPage):
+class StaffPage(GuardedForm):
     """A form about the member of staff in its address, if there is one."""
 
-    request: Request
+    needs = Can.MANAGE
     template_name = "accounts/staff_form.html"
     form_class: Any = forms.Form
     staff: Staff

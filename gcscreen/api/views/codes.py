@@ -5,14 +5,13 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from gcscreen.api.forms import IGNORED, MEANINGS, UNITS, CodeForm
 from gcscreen.clinics.access import Actor, Can
+from gcscreen.clinics.pages import GuardedForm
 from gcscreen.clinics.requests import Request, requires
-from gcscreen.core.pages import FormPage
 from gcscreen.laboratory.codes import LOINC, LOOK_ALIKES
 from gcscreen.laboratory.models import LabCode
 from scoring.problems import Problem
@@ -22,9 +21,8 @@ def _managed(actor: Actor) -> QuerySet[LabCode]:
     return LabCode.objects.filter(clinic__in=actor.clinic_ids(Can.MANAGE))
 
 
-@method_decorator(requires(Can.MANAGE), "dispatch")
-class LabCodes(FormPage):
-    request: Request
+class LabCodes(GuardedForm):
+    needs = Can.MANAGE
     template_name = "api/codes.html"
     form_class = CodeForm
     done = _("The code is saved. It applies to results that are sent from now on.")

@@ -7,7 +7,6 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse, reverse_lazy
 from django.utils.crypto import salted_hmac
-from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
 
 from gcscreen.api import keys
@@ -15,8 +14,8 @@ from gcscreen.api.forms import KeyForm
 from gcscreen.api.models import ApiKey
 from gcscreen.clinics.access import Actor, Can
 from gcscreen.clinics.models import Role
+from gcscreen.clinics.pages import GuardedForm
 from gcscreen.clinics.requests import Request, requires
-from gcscreen.core.pages import FormPage
 
 
 def _managed(actor: Actor) -> QuerySet[ApiKey]:
@@ -49,9 +48,8 @@ def new_key(request: Request) -> HttpResponse:
     return render(request, "api/key_form.html", {"form": form, "view": view})
 
 
-@method_decorator(requires(Can.MANAGE), "dispatch")
-class RevokeKey(FormPage):
-    request: Request
+class RevokeKey(GuardedForm):
+    needs = Can.MANAGE
     form_class = forms.Form
     is_destructive = True
     intro = _("The system will be refused from its next call. What it has sent is kept.")

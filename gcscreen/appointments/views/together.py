@@ -8,7 +8,6 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
 
 from gcscreen.appointments.forms import ClosureForm, FirstDayForm
@@ -17,15 +16,13 @@ from gcscreen.appointments.queries import Diary
 from gcscreen.appointments.services import together
 from gcscreen.appointments.views.units import UnitPage, report, shown
 from gcscreen.clinics.access import Can
-from gcscreen.clinics.requests import Request, requires
-from gcscreen.core.pages import FormPage
+from gcscreen.clinics.pages import GuardedForm
 from gcscreen.followup.together import open_each
 from gcscreen.lists.actions import chosen, list_url, shown_at
 
 
-@method_decorator(requires(Can.CONTACT), name="dispatch")
-class BookTogether(FormPage):
-    request: Request
+class BookTogether(GuardedForm):
+    needs = Can.CONTACT
     template_name = "appointments/book_together.html"
     form_class = FirstDayForm
     title = _("Book together")

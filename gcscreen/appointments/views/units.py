@@ -12,8 +12,8 @@ from gcscreen.appointments.offers import Offer
 from gcscreen.audit.log import audit
 from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Can
-from gcscreen.clinics.requests import Request, own_clinic, requires
-from gcscreen.core.pages import FormPage
+from gcscreen.clinics.pages import GuardedForm
+from gcscreen.clinics.requests import Request, own_clinic
 from gcscreen.followup.together import by_reason
 
 _YEARS = range(2000, 2200)
@@ -28,15 +28,10 @@ def day_in(text: str) -> date | None:
     return day if day.year in _YEARS else None
 
 
-class UnitPage(FormPage):
+class UnitPage(GuardedForm):
     """A form about one unit's diary."""
 
-    request: Request
     needs = Can.MANAGE
-
-    @classmethod
-    def as_view(cls, **kwargs: Any) -> Any:
-        return requires(cls.needs)(super().as_view(**kwargs))
 
     def dispatch(self, request: Any, *args: Any, **kwargs: Any) -> Any:
         self.unit = own_clinic(request, kwargs["pk"], self.needs)

@@ -7,17 +7,16 @@ from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse, reverse_lazy
-from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
 
 from gcscreen.clinics import targets
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.forms.clinics import ClinicForm
 from gcscreen.clinics.models import Clinic, Staff, recall_months
+from gcscreen.clinics.pages import ClinicPage, GuardedForm
 from gcscreen.clinics.regions import Regions
-from gcscreen.clinics.requests import Request, own_clinic, requires
+from gcscreen.clinics.requests import Request, requires
 from gcscreen.clinics.services import change_settings
-from gcscreen.core.pages import FormPage
 from scoring import options
 from scoring.rule_tables import RuleTables
 from scoring.rules.registry import RULES
@@ -49,9 +48,8 @@ def clinic_list(request: Request) -> HttpResponse:
     return render(request, "clinics/list.html", context)
 
 
-@method_decorator(requires(Can.ADMINISTER), name="dispatch")
-class NewClinic(FormPage):
-    request: Request
+class NewClinic(GuardedForm):
+    needs = Can.ADMINISTER
     title = _("Add a clinic")
     done = _("The clinic has been added.")
     form_class = ClinicForm
@@ -68,16 +66,13 @@ class NewClinic(FormPage):
         return reverse("getting_started" if Clinic.objects.count() == 1 else "clinics")
 
 
-@method_decorator(requires(Can.MANAGE), name="dispatch")
-class EditClinic(FormPage):
-    request: Request
+class EditClinic(ClinicPage):
     done = _("The clinic's settings have been saved.")
     form_class = ClinicForm
     back_url = reverse_lazy("clinics")
 
     def get_form_kwargs(self) -> dict[str, Any]:
-        clinic = own_clinic(self.request, self.kwargs["pk"], Can.MANAGE)
-        clinic = copy(clinic)  # A form changes its instance, even when it is not valid.
+        clinic = copy(self.clinic)  # A form changes its instance, even when it is not valid.
         self.title = clinic.name
         # Its region decides who can see a clinic's patients.
         may_move = self.request.actor.can(Can.MANAGE, None)

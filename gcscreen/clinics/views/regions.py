@@ -5,22 +5,20 @@ from typing import Any
 from django.db.models import ProtectedError
 from django.shortcuts import get_object_or_404
 from django.urls import reverse, reverse_lazy
-from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
 
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.forms.regions import RegionForm
 from gcscreen.clinics.models import Region
+from gcscreen.clinics.pages import GuardedForm
 from gcscreen.clinics.regions import Regions
-from gcscreen.clinics.requests import Request, requires
 from gcscreen.clinics.services import save_region
 from gcscreen.core.pages import FormPage
 from scoring.problems import Problem
 
 
-@method_decorator(requires(Can.ADMINISTER), name="dispatch")
-class NewRegion(FormPage):
-    request: Request
+class NewRegion(GuardedForm):
+    needs = Can.ADMINISTER
     template_name = "clinics/regions.html"
     title: Any = _("Regions")
     intro = _("A region can lie inside another. Name a clinic's region in the clinic's settings.")

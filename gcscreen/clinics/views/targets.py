@@ -4,22 +4,19 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
 
 from gcscreen.clinics import targets
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.forms.targets import COLUMNS, TargetsForm
-from gcscreen.clinics.requests import Request, requires
+from gcscreen.clinics.pages import GuardedForm
 from gcscreen.clinics.services import set_target
-from gcscreen.core.pages import FormPage
 
 YEARS_BACK = 3
 
 
-@method_decorator(requires(Can.MANAGE), name="dispatch")
-class Targets(FormPage):
-    request: Request
+class Targets(GuardedForm):
+    needs = Can.MANAGE
     template_name = "clinics/targets.html"
     title = _("Targets")
     intro = _("For one calendar year. Leave a box empty where there is no target.")

@@ -6,13 +6,12 @@ from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from gcscreen.clinics.access import Can
+from gcscreen.clinics.pages import GuardedForm
 from gcscreen.clinics.requests import Request, requires
-from gcscreen.core.pages import FormPage
 from gcscreen.exchange.imports import preview, remembered, retention, services, tasks, undo
 from gcscreen.exchange.imports.forms import MappingForm, UploadForm
 from gcscreen.exchange.imports.wording import STATUSES
@@ -24,9 +23,8 @@ SHOWN_ROWS = 20
 EVERY_ROW_BY = 100
 
 
-@method_decorator(requires(Can.IMPORT), "dispatch")
-class Imports(FormPage):
-    request: Request
+class Imports(GuardedForm):
+    needs = Can.IMPORT
     template_name = "exchange/imports.html"
     form_class = UploadForm
     title = _("Import")

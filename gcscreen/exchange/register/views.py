@@ -11,13 +11,12 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
 
 from gcscreen.clinics.access import Actor, Can
 from gcscreen.clinics.models import Clinic
+from gcscreen.clinics.pages import GuardedForm
 from gcscreen.clinics.requests import Request, own_clinic, requires
-from gcscreen.core.pages import FormPage
 from gcscreen.exchange.register import tasks, wording
 from gcscreen.exchange.register.forms import AnswersForm, ListForm
 from gcscreen.jobs.models import Job
@@ -38,11 +37,10 @@ def _uploads_of(actor: Actor) -> QuerySet[Upload]:
     return Upload.objects.filter(user=actor.user_id).select_related("job").defer("content")
 
 
-@method_decorator(requires(Can.IMPORT), "dispatch")
-class Lists(FormPage):
+class Lists(GuardedForm):
+    needs = Can.IMPORT
     template_name = "register/lists.html"
     form_class = ListForm
-    request: Request
 
     def get_form_kwargs(self) -> dict[str, Any]:
         if "pk" in self.kwargs:
@@ -124,8 +122,8 @@ def _act(request: Request, pk: int) -> HttpResponse:
     return redirect("register_upload", pk)
 
 
-@method_decorator(requires(Can.IMPORT), "dispatch")
-class Remove(FormPage):
+class Remove(GuardedForm):
+    needs = Can.IMPORT
     template_name = "register/remove_list.html"
     form_class = forms.Form
     title = submit = _("Remove this list")
@@ -134,7 +132,6 @@ class Remove(FormPage):
         "No patient or screening changes."
     )
     is_destructive = True
-    request: Request
 
     @cached_property
     def in_list(self) -> RegisterList:

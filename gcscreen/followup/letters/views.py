@@ -4,7 +4,6 @@ from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.decorators import method_decorator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
@@ -13,8 +12,8 @@ from more_itertools import map_reduce
 from gcscreen.audit.log import audit
 from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Can
-from gcscreen.clinics.requests import Request, own_clinic, requires
-from gcscreen.core.pages import FormPage
+from gcscreen.clinics.pages import ClinicPage
+from gcscreen.clinics.requests import Request, requires
 from gcscreen.followup.domain import FollowUp
 from gcscreen.followup.letters import services
 from gcscreen.followup.letters.forms import WordingForm
@@ -130,21 +129,18 @@ def _recorded(request: Request, count: int) -> HttpResponse:
     return redirect(list_url(request))
 
 
-@method_decorator(requires(Can.MANAGE), name="dispatch")
-class EditWording(FormPage):
-    request: Request
+class EditWording(ClinicPage):
     template_name = "letters/wording.html"
     form_class = WordingForm
     done = _("Saved.")
     letters = WORDS
 
     def get_form_kwargs(self) -> dict[str, Any]:
-        clinic = own_clinic(self.request, self.kwargs["pk"], Can.MANAGE)
         self.letter = self.kwargs["letter"]
         if self.letter not in WORDS:
             raise Http404
-        self.clinic, self.title = clinic, gettext("Wording of letters") + f" · {clinic.name}"
-        return super().get_form_kwargs() | {"clinic": clinic, "letter": self.letter}
+        self.title = gettext("Wording of letters") + f" · {self.clinic.name}"
+        return super().get_form_kwargs() | {"clinic": self.clinic, "letter": self.letter}
 
     def save(self, form: WordingForm) -> str:
         form.save()

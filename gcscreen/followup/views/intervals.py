@@ -7,8 +7,9 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from gcscreen.clinics.access import Can
 from gcscreen.clinics.models import RecallInterval, recall_months
-from gcscreen.core.pages import FormPage
+from gcscreen.clinics.pages import GuardedForm
 from gcscreen.followup.services import MONTHS_TO_RECALL
 from gcscreen.jobs.models import Job
 from gcscreen.jobs.queue import enqueue
@@ -34,7 +35,8 @@ class IntervalsForm(forms.Form):
             )
 
 
-class Intervals(FormPage):
+class Intervals(GuardedForm):
+    needs = Can.ADMINISTER
     form_class = IntervalsForm
     title = _("Recall intervals")
     intro = _(

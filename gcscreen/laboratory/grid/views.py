@@ -18,8 +18,8 @@ from gcscreen.audit.log import audit
 from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.models import Clinic
+from gcscreen.clinics.pages import GuardedForm
 from gcscreen.clinics.requests import Request, requires
-from gcscreen.core.pages import FormPage
 from gcscreen.laboratory.grid.finding import Finder
 from gcscreen.laboratory.grid.forms import RunForm
 from gcscreen.laboratory.grid.pasting import Cells, Paste, Place
@@ -36,7 +36,8 @@ from scoring.rules.rule import Rule
 _CELL = re.compile(r"form-([0-9]{1,4})-(\w+)")
 
 
-class LabRun(FormPage):
+class LabRun(GuardedForm):
+    needs = Can.ENTER_RESULTS
     template_name = "laboratory/lab_run.html"
     title = _("Enter a run of results")
     intro = _(
@@ -44,7 +45,6 @@ class LabRun(FormPage):
         "next cell. For H. pylori, type the number, or + for positive and - for negative."
     )
     submit = _("Save the run")
-    request: Request
 
     @cached_property
     def clinic(self) -> Clinic:

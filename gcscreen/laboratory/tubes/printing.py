@@ -11,8 +11,8 @@ from more_itertools import chunked, map_reduce
 
 from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Can
+from gcscreen.clinics.pages import GuardedForm
 from gcscreen.clinics.requests import Request, requires
-from gcscreen.core.pages import FormPage
 from gcscreen.laboratory.tubes import services
 from gcscreen.laboratory.tubes.forms import LABELS_ON_A4, BlankLabelsForm, LayoutForm
 from gcscreen.laboratory.tubes.views import nothing_chosen, shown, tube_ids
@@ -29,7 +29,8 @@ def tube_labels(request: Request) -> HttpResponse:
     return _labels(request, tubes, {"ids": " ".join(str(tube.id) for tube in tubes)})
 
 
-class BlankLabels(FormPage):
+class BlankLabels(GuardedForm):
+    needs = Can.ENTER_RESULTS
     form_class = BlankLabelsForm
     title = _("Blank labels")
     intro = _(
@@ -37,7 +38,6 @@ class BlankLabels(FormPage):
         "clinic, and the site never gives them again."
     )
     submit = _("Make the labels")
-    request: Request
 
     def save(self, form: BlankLabelsForm) -> str:
         sheet = services.reserve_labels(self.request.clinic, form.cleaned_data["count"])

@@ -15,8 +15,8 @@ from django.utils.translation import gettext_lazy as _
 from gcscreen.audit.log import audit
 from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Actor, Can
+from gcscreen.clinics.pages import GuardedForm
 from gcscreen.clinics.requests import Request
-from gcscreen.core.pages import FormPage
 from gcscreen.laboratory.tubes import scanning, services
 from gcscreen.laboratory.tubes.forms import DrawForm, GiveUpForm, RejectForm, ScanForm
 from gcscreen.lists.actions import MOST_CHOSEN, FromList, as_ids, chosen, list_url
@@ -71,9 +71,10 @@ def _say_how_many(request: Request, done: Collection[int]) -> str:
     return list_url(request, reverse("tubes"))
 
 
-class _AtOnce(FormPage):
+class _AtOnce(GuardedForm):
     """A list's button that asks nothing more."""
 
+    needs = Can.ENTER_RESULTS
     form_class = forms.Form
     http_method_names = ["post"]
     request: Request
@@ -92,12 +93,12 @@ class ReceiveTubes(_AtOnce):
         return _say_how_many(request, services.receive(request.actor, tube_ids(request)))
 
 
-class _WithReason(FormPage):
+class _WithReason(GuardedForm):
     """A list's button, or a link, that leads to a question about the chosen tubes."""
 
+    needs = Can.ENTER_RESULTS
     template_name = "laboratory/why.html"
     is_destructive = True
-    request: Request
     record: Callable[..., list[int]]
 
     @cached_property
@@ -154,12 +155,12 @@ class GiveUpTubes(_WithReason):
         return super().get(request)
 
 
-class ScanTubes(FormPage):
+class ScanTubes(GuardedForm):
+    needs = Can.ENTER_RESULTS
     template_name = "laboratory/scan.html"
     form_class = ScanForm
     title = _("Scan tubes")
     intro = _("For all of your clinics at once.")
-    request: Request
 
     def save(self, form: ScanForm) -> str:
         actor, event = self.request.actor, form.cleaned_data["event"]

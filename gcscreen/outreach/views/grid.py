@@ -7,11 +7,11 @@ from django.contrib import messages
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views import View
 from django.views.decorators.http import require_POST
 
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.models import Clinic
+from gcscreen.clinics.pages import Guarded
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.outreach.forms.paper import ROWS, DayForm, RowForm, person_of
 from gcscreen.outreach.queries import paper_questions
@@ -22,8 +22,8 @@ from scoring.problems import Problem
 from scoring.rules.assessment import is_alarming
 
 
-class Grid(View):
-    request: Request
+class Grid(Guarded):
+    needs = Can.REGISTER
 
     @cached_property
     def clinic(self) -> Clinic:

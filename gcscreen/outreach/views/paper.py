@@ -1,6 +1,5 @@
 """Paper forms: blank, or one for each person of a locality who has not come."""
 
-from functools import cached_property
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -14,9 +13,8 @@ from django.utils.translation import gettext_lazy as _
 
 from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Can
-from gcscreen.clinics.models import Clinic
-from gcscreen.clinics.requests import Request, own_clinic, requires
-from gcscreen.core.pages import FormPage
+from gcscreen.clinics.pages import ClinicPage
+from gcscreen.clinics.requests import Request, requires
 from gcscreen.outreach.domain.digits import digits_of
 from gcscreen.outreach.forms.paper import QuestionsForm
 from gcscreen.outreach.models import PaperQuestions
@@ -80,7 +78,7 @@ def _boxes(fields: list[Field], with_digits: bool = False) -> str:
     return render_to_string("outreach/paper_questions.html", context)
 
 
-class ChooseQuestions(FormPage):
+class ChooseQuestions(ClinicPage):
     form_class = QuestionsForm
     title = _("Questions on paper forms")
     intro = _(
@@ -88,11 +86,6 @@ class ChooseQuestions(FormPage):
         "this choice, so type in the forms that are already printed before you change it."
     )
     done = _("Saved.")
-    request: Request
-
-    @cached_property
-    def clinic(self) -> Clinic:
-        return own_clinic(self.request, self.kwargs["pk"], Can.MANAGE)
 
     def get_initial(self) -> dict[str, Any]:
         return {"names": optional_questions(self.clinic)}

@@ -15,8 +15,8 @@ from django.views.decorators.http import require_POST
 from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.models import Clinic
+from gcscreen.clinics.pages import GuardedForm
 from gcscreen.clinics.requests import Request, requires
-from gcscreen.core.pages import FormPage
 from gcscreen.lists.actions import FromList
 from gcscreen.lists.columns import Cell
 from gcscreen.patients.models import RegisterPerson
@@ -79,14 +79,7 @@ def take_back_invitation(request: Request, pk: int, invitation_id: int) -> HttpR
     return redirect("register_person", pk)
 
 
-class AboutPerson(FormPage):
-    request: Request
-    needs: Can
-
-    @classmethod
-    def as_view(cls, **kwargs: Any) -> Any:
-        return requires(cls.needs)(super().as_view(**kwargs))
-
+class AboutPerson(GuardedForm):
     @cached_property
     def person(self) -> RegisterPerson:
         return _open(self.request, self.kwargs["pk"], self.needs)

@@ -6,13 +6,12 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.decorators import method_decorator
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from gcscreen.clinics.access import Can
+from gcscreen.clinics.pages import GuardedForm
 from gcscreen.clinics.requests import Request, requires
-from gcscreen.core.pages import FormPage
 from gcscreen.jobs.models import PENDING
 from gcscreen.jobs.queue import enqueue
 from gcscreen.research.forms import FitForm
@@ -27,9 +26,8 @@ from scoring.problems import Problem
 SHOWN = 30
 
 
-@method_decorator(requires(Can.ADMINISTER), "dispatch")
-class Fits(FormPage):
-    request: Request
+class Fits(GuardedForm):
+    needs = Can.ADMINISTER
     template_name = "research/fits.html"
     form_class = FitForm
 

@@ -5,13 +5,12 @@ from django.db.models import F
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from gcscreen.clinics.access import Can
+from gcscreen.clinics.pages import GuardedForm
 from gcscreen.clinics.requests import Request, requires
-from gcscreen.core.pages import FormPage
 from gcscreen.research import services
 from gcscreen.research.forms import UploadForm
 from gcscreen.research.models import LocalModel
@@ -26,9 +25,8 @@ IN_USE = _(
 )
 
 
-@method_decorator(requires(Can.ADMINISTER), "dispatch")
-class Models(FormPage):
-    request: Request
+class Models(GuardedForm):
+    needs = Can.ADMINISTER
     template_name = "research/models.html"
     form_class = UploadForm
     done = IN_USE

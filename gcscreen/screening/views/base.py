@@ -8,8 +8,8 @@ from gcscreen.audit.log import audit
 from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.models import Clinic
-from gcscreen.clinics.requests import Request, requires
-from gcscreen.core.pages import FormPage
+from gcscreen.clinics.pages import GuardedForm
+from gcscreen.clinics.requests import Request
 from gcscreen.screening.domain.patient_record import PatientRecord
 from gcscreen.screening.queries.lookup import open_screening
 
@@ -22,18 +22,12 @@ def clinic_of_form(request: Request, action: Can) -> Clinic:
     raise PermissionDenied
 
 
-class PatientPage(FormPage):
+class PatientPage(GuardedForm):
     """A form under a patient's banner."""
 
     template_name = "screening/form.html"
-    request: Request
-    needs: Can
     patient: PatientRecord
     back_url: str
-
-    @classmethod
-    def as_view(cls, **kwargs: Any) -> Any:
-        return requires(cls.needs)(super().as_view(**kwargs))
 
     def open(self, pk: int) -> None:
         """Set `patient` and `back_url`, if the actor may."""

@@ -9,8 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.models import Clinic
-from gcscreen.clinics.requests import Request
-from gcscreen.core.pages import FormPage
+from gcscreen.clinics.pages import GuardedForm
 from gcscreen.patients.models import Patient
 from gcscreen.patients.queries.duplicates import likely_duplicates
 from gcscreen.screening.domain.carry_forward import carried
@@ -30,12 +29,12 @@ from scoring.problems import Problem
 _ERASABLE = ("phone", "national_id")
 
 
-class Intake(FormPage):
+class Intake(GuardedForm):
+    needs = Can.REGISTER
     template_name = "screening/intake.html"
     form_class = IntakeForm
     title = _("New screening")
     submit = _("Save and see the recommendation")
-    request: Request
     # The record from which the form was opened, if any.
     patient: PatientRecord | None = None
     note = ""

@@ -18,8 +18,8 @@ from django.views.decorators.http import require_POST
 from gcscreen.accounts import rates
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.models import Clinic
+from gcscreen.clinics.pages import GuardedForm
 from gcscreen.clinics.requests import Request, requires
-from gcscreen.core.pages import FormPage
 from gcscreen.screening.domain import phone_answers
 from gcscreen.screening.domain.entries.base import changed_values
 from gcscreen.screening.domain.patient_record import ScreeningRecord
@@ -158,13 +158,13 @@ class Confirm(Intake):
         return address
 
 
-class Discard(FormPage):
+class Discard(GuardedForm):
+    needs = Can.REGISTER
     template_name = "screening/discard_answers.html"
     form_class = DiscardForm
     title = submit = _("Discard these answers")
     intro = _("For 30 days, you can bring them back from the home page.")
     is_destructive = True
-    request: Request
 
     @cached_property
     def questionnaire(self) -> Questionnaire:

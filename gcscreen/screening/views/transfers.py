@@ -17,8 +17,8 @@ from gcscreen.audit.log import audit
 from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.models import Clinic
+from gcscreen.clinics.pages import GuardedForm
 from gcscreen.clinics.requests import Request, requires
-from gcscreen.core.pages import FormPage
 from gcscreen.screening.forms import reason_field
 from gcscreen.screening.models import Screening
 from gcscreen.screening.queries.transfers import incoming, outgoing
@@ -113,13 +113,13 @@ class TransferOne(ScreeningPage):
         return _offer(self.request, {self.patient.key[1]}, form)
 
 
-class TransferMany(FormPage):
+class TransferMany(GuardedForm):
+    needs = Can.MANAGE
     template_name = "screening/transfer_many.html"
     form_class = ManyForm
     title = _("Move many patients")
     intro = TransferOne.intro
     submit = TransferOne.submit
-    request: Request
 
     @property
     def clinic(self) -> Clinic:

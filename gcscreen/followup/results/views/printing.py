@@ -7,15 +7,14 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse, reverse_lazy
 from django.utils import timezone
-from django.utils.decorators import method_decorator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from gcscreen.audit.log import audit
 from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Can
-from gcscreen.clinics.requests import Request, own_clinic, requires
-from gcscreen.core.pages import FormPage
+from gcscreen.clinics.pages import ClinicPage
+from gcscreen.clinics.requests import Request, requires
 from gcscreen.followup.domain import FollowUp
 from gcscreen.followup.letters.sheets import Printer
 from gcscreen.followup.models import Stationery
@@ -69,18 +68,15 @@ def _sheets(request: Request, followups: list[FollowUp], context: dict[str, Any]
     return render(request, "results/sheets.html", context | {"sheets": pages, "untold": untold})
 
 
-@method_decorator(requires(Can.MANAGE), name="dispatch")
-class EditStationery(FormPage):
-    request: Request
+class EditStationery(ClinicPage):
     form_class = StationeryForm
     intro = _("gcscreen supplies no preparation text. Patients get only what you write.")
     done = _("Saved.")
     back_url = reverse_lazy("clinics")
 
     def get_form_kwargs(self) -> dict[str, Any]:
-        clinic = own_clinic(self.request, self.kwargs["pk"], Can.MANAGE)
-        self.title = gettext("What patients take home") + f" · {clinic.name}"
-        return super().get_form_kwargs() | {"instance": Stationery.of(clinic)}
+        self.title = gettext("What patients take home") + f" · {self.clinic.name}"
+        return super().get_form_kwargs() | {"instance": Stationery.of(self.clinic)}
 
     def save(self, form: Any) -> str:
         form.save()

@@ -8,12 +8,11 @@ from pydantic import Field
 
 from gcscreen.api.requests import Call, require
 from gcscreen.clinics.access import Can
+from gcscreen.core.ids import LARGEST_ID
 from gcscreen.exchange.imports.receiving import MAX_RECORDS
 from gcscreen.screening.queries.selection import Selection
 from scoring.problems import Problem
 from scoring.rules.registry import RULES, tier_key
-
-LARGEST_ID = 2**63 - 1
 
 
 class Period(Schema):

@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 
 from gcscreen.clinics.access import Actor, Can
 from gcscreen.clinics.models import recall_months
+from gcscreen.core.ids import as_ids
 from gcscreen.followup.domain import FollowUp, as_shown, usual_units
-from gcscreen.lists.actions import as_ids
 from gcscreen.screening.domain.codes import (
     CallOutcome,
     ClosureReason,

@@ -1,6 +1,5 @@
 """For the views that a list's buttons lead to."""
 
-from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any
 
@@ -8,10 +7,10 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 
+from gcscreen.core.ids import as_ids
 from gcscreen.core.pages import FormPage
 
 MOST_CHOSEN = 1000
-_MOST_DIGITS = 18
 _LONG_AGO = datetime.fromtimestamp(0, UTC)
 
 
@@ -24,11 +23,6 @@ def ticked(request: HttpRequest) -> list[str]:
 def chosen(request: HttpRequest) -> list[int]:
     """The IDs of the ticked rows, in the list's order. Check that the user may act on each."""
     return as_ids(ticked(request))
-
-
-def as_ids(texts: Iterable[str]) -> list[int]:
-    """It leaves out what cannot be the ID of a row."""
-    return [int(text) for text in texts if text.isdecimal() and len(text) <= _MOST_DIGITS]
 
 
 def shown_at(request: HttpRequest) -> datetime:

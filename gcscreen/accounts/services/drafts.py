@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from gcscreen.accounts.models import Draft
 from gcscreen.clinics.models import Staff, people
+from gcscreen.core.ids import is_id
 
 KEPT_FOR = timedelta(days=1)
 # A computer may sleep over a long weekend with a page open.
@@ -60,8 +61,8 @@ def keep_sent_form(request: Any) -> None:
 
 def forget_if_resent(request: Any) -> None:
     resent = request.GET.get("resent_draft", "")
-    if request.method == "POST" and resent.isdecimal() and request.user.is_authenticated:
-        waiting_for(request.user.pk).filter(pk=resent[:18]).delete()
+    if request.method == "POST" and is_id(resent) and request.user.is_authenticated:
+        waiting_for(request.user.pk).filter(pk=resent).delete()
 
 
 def forget_old(**_: object) -> None:

@@ -14,6 +14,7 @@ from gcscreen.api.request_schemas import SEARCH_KEYS, one, takes
 from gcscreen.api.requests import Call, json_object, require, respond
 from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Can
+from gcscreen.core.ids import is_id
 from gcscreen.exchange.imports.receiving import check_count
 from gcscreen.screening.counts.dimensions import value_in
 from gcscreen.screening.models import Screening
@@ -66,7 +67,7 @@ def search_screenings(request: Call) -> HttpResponse:
     require(request, Can.VIEW)
     asked = json_object(request)
     ids, codes, specimens = (_identifiers(asked.pop(name, [])) for name in SEARCH_KEYS)
-    if asked or not all(each.isascii() and each.isdecimal() and len(each) < 19 for each in ids):
+    if asked or not all(map(is_id, ids)):
         raise Problem(_("Send lists called ids, patient_ids or specimen_ids."))
     check_count(len(ids + codes + specimens))
     people = patients_with_ids({(request.clinic.pk, code.upper()) for code in codes})

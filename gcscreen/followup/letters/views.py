@@ -14,6 +14,7 @@ from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.pages import ClinicPage
 from gcscreen.clinics.requests import Request, requires
+from gcscreen.core.ids import is_id
 from gcscreen.followup.domain import FollowUp
 from gcscreen.followup.letters import services
 from gcscreen.followup.letters.forms import WordingForm
@@ -80,11 +81,7 @@ def _letters(request: Request, followups: list[FollowUp], context: dict[str, Any
 @requires(Can.CONTACT)
 def letters_sent(request: Request) -> HttpResponse:
     pairs = (each.partition("-")[::2] for each in ticked(request))
-    printed = {
-        int(id): Letter(name)
-        for id, name in pairs
-        if id.isdecimal() and len(id) < 19 and name in Letter.values
-    }
+    printed = {int(id): Letter(name) for id, name in pairs if is_id(id) and name in Letter.values}
     return _recorded(request, services.record_sent(request.actor, printed))
 
 

@@ -17,9 +17,10 @@ from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Actor, Can
 from gcscreen.clinics.pages import GuardedForm
 from gcscreen.clinics.requests import Request
+from gcscreen.core.ids import as_ids
 from gcscreen.laboratory.tubes import scanning, services
 from gcscreen.laboratory.tubes.forms import DrawForm, GiveUpForm, RejectForm, ScanForm
-from gcscreen.lists.actions import MOST_CHOSEN, FromList, as_ids, chosen, list_url
+from gcscreen.lists.actions import MOST_CHOSEN, FromList, chosen, list_url
 from gcscreen.lists.filters import clinics_in_view
 from gcscreen.screening.domain.tubes import OUTSTANDING, TubeStatus, tubes_of
 from gcscreen.screening.models import Tube

@@ -12,12 +12,12 @@ from gcscreen.audit.models import Action, AuditEvent
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.models import Clinic, Staff
 from gcscreen.clinics.requests import Request, requires
+from gcscreen.core.ids import LARGEST_ID
 from gcscreen.patients.models import Patient, RegisterPerson
 from gcscreen.screening.models import RemovedPatient, Screening
 from gcscreen.screening.queries.audit_trail import about, at_clinic, page_of
 
 EVERYTHING = "all"
-LARGEST_ID = 2**63 - 1
 
 
 class Filters(forms.Form):

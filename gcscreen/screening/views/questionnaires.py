@@ -20,6 +20,7 @@ from gcscreen.clinics.access import Can
 from gcscreen.clinics.models import Clinic
 from gcscreen.clinics.pages import GuardedForm
 from gcscreen.clinics.requests import Request, requires
+from gcscreen.core.ids import is_id
 from gcscreen.screening.domain import phone_answers
 from gcscreen.screening.domain.entries.base import changed_values
 from gcscreen.screening.domain.patient_record import ScreeningRecord
@@ -69,11 +70,11 @@ def start(request: Request) -> HttpResponse:
     """The intake form is sent here as far as it has been filled in."""
     sent = {name: "|".join(texts) for name, texts in request.POST.lists() if name in FIELDS}
     typed = {name: _TYPED.parse(text[: _TYPED.max_length]) for name, text in sent.items()}
-    earlier = request.POST.get("earlier_screening", "")[:18]
+    earlier = request.POST.get("earlier_screening", "")
     link = questionnaires.start(
         clinic_of_form(request, Can.REGISTER),
         {name: text for name, text in typed.items() if text},
-        int(earlier) if earlier.isdecimal() else None,
+        int(earlier) if is_id(earlier) else None,
     )
     return redirect("questionnaire_code", link.pk)
 

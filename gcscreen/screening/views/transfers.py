@@ -19,6 +19,7 @@ from gcscreen.clinics.access import Can
 from gcscreen.clinics.models import Clinic
 from gcscreen.clinics.pages import GuardedForm
 from gcscreen.clinics.requests import Request, requires
+from gcscreen.core.ids import as_ids
 from gcscreen.screening.forms import reason_field
 from gcscreen.screening.models import Screening
 from gcscreen.screening.queries.transfers import incoming, outgoing
@@ -136,8 +137,7 @@ class TransferMany(GuardedForm):
 def transfers(request: Request) -> HttpResponse:
     actor, action = request.actor, request.POST.get("action")
     if action:
-        ticked = [id for id in request.POST.getlist("patient") if id.isdecimal() and len(id) < 19]
-        chosen = Q(patient__in=ticked)
+        chosen = Q(patient__in=as_ids(request.POST.getlist("patient")))
         if action == "accept":
             count = transfer.accept(actor, incoming(actor).filter(chosen))
             messages.success(request, gettext("Patients accepted: %(count)d.") % {"count": count})

@@ -8,6 +8,8 @@ from typing import IO
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
+HEADING = {"bold": True, "bg_color": "#E4F2F0"}
+
 
 @contextmanager
 def workbook(file: IO[bytes]) -> Iterator[xlsxwriter.Workbook]:

@@ -7,7 +7,7 @@ from unicodedata import east_asian_width
 
 from django.http import FileResponse
 
-from gcscreen.core.workbooks import workbook
+from gcscreen.core.workbooks import HEADING, workbook
 from gcscreen.lists.columns import Cell
 
 WIDEST = 50
@@ -22,7 +22,7 @@ def spreadsheet(name: str, titles: Sequence[str], rows: Iterable[Sequence[Cell]]
         # As text, a cell does not become a formula even when someone edits it.
         text = book.add_format({"num_format": "@"})
         sheet = book.add_worksheet()
-        sheet.write_row(0, 0, titles, book.add_format({"bold": True, "bg_color": "#E4F2F0"}))
+        sheet.write_row(0, 0, titles, book.add_format(HEADING))
         for number, row in enumerate(rows, 1):
             for at, cell in enumerate(row):
                 if not (written := cell.text):

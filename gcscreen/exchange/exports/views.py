@@ -16,9 +16,9 @@ from gcscreen.clinics.requests import Request, requires
 from gcscreen.core.translating import in_active_language
 from gcscreen.exchange.exports import writers
 from gcscreen.exchange.exports.columns import columns, dictionary
+from gcscreen.exchange.exports.forms import ExportForm
 from gcscreen.exchange.exports.rows import exported
 from gcscreen.exchange.imports import services
-from gcscreen.exchange.imports.forms import ExportForm
 from gcscreen.exchange.imports.wording import URGENT
 from gcscreen.exchange.models import Import
 from gcscreen.reports.domain.who import SCREENED

@@ -10,7 +10,7 @@ from typing import IO, Any
 from django.utils.translation import gettext as _
 from more_itertools import chunked
 
-from gcscreen.core.workbooks import workbook
+from gcscreen.core.workbooks import HEADING, workbook
 from gcscreen.exchange import history_column
 from gcscreen.exchange.exports.columns import dictionary
 from scoring.kinds import Choice, Day, Kind, Number, Result
@@ -49,7 +49,7 @@ def write_xlsx(file: IO[bytes], columns: Mapping[str, tuple[Any, Kind]], rows: R
         columns, rows = _with_histories_in_parts(columns, rows)
     kinds = [kind for _label, kind in columns.values()]
     with workbook(file) as book:
-        bold = book.add_format({"bold": True, "bg_color": "#E4F2F0"})
+        bold = book.add_format(HEADING)
         text, day = (book.add_format({"num_format": style}) for style in ("@", "yyyy-mm-dd"))
         sheet = book.add_worksheet(_("Screenings"))
         sheet.freeze_panes(1, 0)

@@ -14,7 +14,7 @@ from scoring.reading.files import Reading
 from scoring.reading.headers import STRAY, UNREAD
 from scoring.reading.rows import Row
 
-_EXAMPLE_LENGTH = 30
+EXAMPLE_LENGTH = 30
 
 
 class Spreadsheet(Reading):
@@ -44,7 +44,7 @@ class Spreadsheet(Reading):
             (
                 title,
                 UNREAD if target == STRAY else target,
-                examples.get(title, "")[:_EXAMPLE_LENGTH],
+                examples.get(title, "")[:EXAMPLE_LENGTH],
             )
             for title, target in (self.targets | self.tests).items()
             if target != STRAY or title in examples

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from gcscreen.clinics.access import Can
 from gcscreen.exchange.imports.changes import Clinics
+from gcscreen.exchange.imports.sources import EXAMPLE_LENGTH
 from gcscreen.exchange.register import wording
 from gcscreen.exchange.register.list_file import ListFile
 from gcscreen.jobs.models import Job
@@ -18,7 +19,6 @@ from scoring.problems import Problem
 from scoring.reading.questions import Ambiguous
 
 MOST_SHOWN = 100
-_EXAMPLE_LENGTH = 30
 
 
 def start(task: Callable[[Job], Any], upload: Upload) -> None:
@@ -50,7 +50,7 @@ def check(job: Job) -> None:
 
 def _columns(file: ListFile, examples: dict[str, str]) -> list[tuple[str, str, str]]:
     targets = file.reading.targets
-    return [(title, targets[title], examples.get(title, "")[:_EXAMPLE_LENGTH]) for title in targets]
+    return [(title, targets[title], examples.get(title, "")[:EXAMPLE_LENGTH]) for title in targets]
 
 
 def store(job: Job) -> dict[str, int]:

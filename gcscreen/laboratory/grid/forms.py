@@ -15,7 +15,7 @@ from gcscreen.clinics.models import Clinic
 from gcscreen.laboratory.grid.finding import Finder, Sample
 from gcscreen.screening.domain.codes import Cause
 from gcscreen.screening.domain.entries.base import changed_values
-from gcscreen.screening.domain.field_groups import DETAILS, RESULTS
+from gcscreen.screening.domain.field_groups import ABOUT_WHO, RESULTS
 from gcscreen.screening.domain.holds import Hold
 from gcscreen.screening.domain.tubes import TubeStatus
 from gcscreen.screening.services.changes import Change
@@ -31,8 +31,7 @@ from scoring.rules.blood import SPOILED_BY, has_blood, spoilers
 
 # settings.py lets a form have enough fields for this many.
 ROWS, MOST_ROWS = 16, 2000
-# What a pasted row may hold besides the grid's columns. The first kind is only compared.
-ABOUT_WHO = DETAILS | {"clinic", "screening_date", "age", "age_max"}
+# What a pasted row may hold besides the grid's columns. Details of the person are only compared.
 MAY_BE_PASTED = ABOUT_WHO | RESULTS | {"remark"}
 _SOUND = {"fasting": "yes", "g17_delayed": "no"}
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from gcscreen.core.workbooks import workbook
+from gcscreen.core.workbooks import HEADING, workbook
 from gcscreen.reports.domain.figures import EARLY_TARGET, LEAST_FOR_A_RATE
 from gcscreen.reports.returns.table import RATES, TARGETS, WORK, Column, Return
 
-_HEADING = {"bold": True, "bg_color": "#E4F2F0", "text_wrap": True, "valign": "top"}
+_HEADING = HEADING | {"text_wrap": True, "valign": "top"}
 _STYLES = {
     "count": {"num_format": "#,##0"},
     "rate": {"num_format": "0.0%"},

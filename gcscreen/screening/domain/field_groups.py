@@ -4,6 +4,8 @@ from scoring.fields import Values, names_in
 from scoring.rules import blood
 
 DETAILS = frozenset(names_in("patient"))
+# What a row may give to say whose it is.
+ABOUT_WHO = DETAILS | {"clinic", "screening_date", "age", "age_max"}
 ANSWERS = frozenset(names_in("safety", "diet", "lifestyle")) - {"acid_suppressant"}
 RESULTS = frozenset((*blood.MARKERS, "placeholders", *names_in("research")))
 FINDINGS = frozenset(names_in("finding"))

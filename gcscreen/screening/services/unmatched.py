@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from gcscreen.clinics.access import Actor
 from gcscreen.screening.domain.codes import Cause
-from gcscreen.screening.domain.field_groups import DETAILS
+from gcscreen.screening.domain.field_groups import ABOUT_WHO
 from gcscreen.screening.models import Screening, WaitingRow
 from gcscreen.screening.services.changes import Change, Outcome
 from gcscreen.screening.services.submit import submit
@@ -19,7 +19,6 @@ from scoring.problems import Problem
 from scoring.reading import meanings
 
 KEPT_FOR = timedelta(days=30)
-_ABOUT_WHO = DETAILS | {"clinic", "screening_date", "age", "age_max"}
 
 
 @transaction.atomic
@@ -27,7 +26,7 @@ def attach(actor: Actor, row: WaitingRow, screening_id: int) -> None:
     """The row's values join the screening. Who it says the person is changes nothing."""
     for each in _close(actor, row, Status.ATTACHED) + _amendments(actor, row):
         change = statement_of(each).change
-        values = {name: value for name, value in change.values.items() if name not in _ABOUT_WHO}
+        values = {name: value for name, value in change.values.items() if name not in ABOUT_WHO}
         chosen = change.but(values=values, screening_id=screening_id, cause=Cause.ATTACHED)
         if change.among:
             clinic_id = Screening.objects.get(pk=screening_id).clinic_id

@@ -1,4 +1,13 @@
+from typing import Any
+
 from django.db import models
+
+# Options for a foreign key that costs a write nothing: no index, and no check by the database.
+UNINDEXED: dict[str, Any] = {
+    "on_delete": models.DO_NOTHING,
+    "db_index": False,
+    "db_constraint": False,
+}
 
 
 def where_known(name: str, *fields: str) -> models.Index:

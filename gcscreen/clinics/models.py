@@ -51,7 +51,7 @@ class Clinic(models.Model):
         blank=True,
         help_text=_("Only for a kit that reports U/mL or an index. Positive from this value."),
     )
-    # It scores the screenings that start from now on.
+    # The rule for new screenings. Earlier ones keep theirs.
     rule = models.CharField(max_length=20, choices=options.RULES, default=DEFAULT_RULE.code)
     has_endoscopy = models.BooleanField(_("Takes gastroscopy referrals"), default=True)
     usual_unit = models.ForeignKey(

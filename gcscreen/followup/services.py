@@ -34,7 +34,7 @@ from scoring.problems import Problem
 from scoring.rules.findings import GASTRIC_NEOPLASIA, NEOPLASIA
 
 D = TypeVar("D", bound=Dated)
-# Further ahead than these is a slip in typing.
+# A date further ahead than these must be a typing mistake.
 MONTHS_TO_APPOINTMENT, MONTHS_TO_CALL, MONTHS_TO_RECALL = 24, 60, 120
 
 
@@ -141,7 +141,7 @@ def gastroscopy(followup: FollowUp, note: str, *, on: str, was: str = "", **data
     else:
         data["is_outside"] = not ((amended or state).unit_id or clinic.has_endoscopy)
     if typed := data.get("endoscopist"):
-        # One person must not become two on the quality page.
+        # Two spellings of one name would count as two endoscopists on the quality page.
         known = endoscopists_at((amended or state).unit_id or clinic.pk)
         same = (name for name in known if _spelling(name) == _spelling(typed))
         data["endoscopist"] = next(same, typed)

@@ -80,7 +80,7 @@ class Read(NamedTuple):
 
 
 def reads_of(clinic_id: int, every: Iterable[Sent]) -> Iterator[Read]:
-    """One for each, after one of its own for any results that it withdraws."""
+    """One read for each sample. Results that it withdraws get a read of their own, first."""
     for sent in every:
         stamps = {name: stamp for name, stamp in sent.amended.items() if name in sent.values}
         change = Change(

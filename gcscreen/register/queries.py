@@ -28,7 +28,7 @@ DETAILS = ("name", "national_id", "phone", "sex", "birth_date", "language", "loc
 
 
 class Coverage(NamedTuple):
-    """Each person is in one of the last seven, so those add up to `people`."""
+    """Each person counts in one of the last seven fields, so those add up to `people`."""
 
     people: int = 0
     eligible: int = 0  # Screened, or of the rule's ages and not moved or dead.

@@ -116,7 +116,7 @@ class MappingForm(forms.Form):
             # A browser sends nothing for boxes that are all unticked.
             if name in self.data or (isinstance(value, list) and "has_ticks" in self.data):
                 changed[self.keys[name]] = "|".join(value) if isinstance(value, list) else value
-        # A meaning was given to the remark as it was read then.
+        # If the file is read in another way, the meanings given to its remarks no longer hold.
         is_read_anew = any(
             key in ("sheet", "encoding") or (key.startswith("column:") and value in _WITH_REMARKS)
             for key, value in changed.items()
@@ -128,7 +128,7 @@ class MappingForm(forms.Form):
         }
 
     def _columns(self) -> Iterator[tuple[forms.BoundField, str, bool]]:
-        """Each with its first cell, and whether it is read. Those that should be come first."""
+        """Each with its first cell, and whether it is read. Unread inputs come first."""
         labels = {**_NOT_READ, **targets()}
         shown = [column for column in self.import_.columns if column[1] not in BESIDES_FIELDS]
         shown.sort(key=lambda column: not _is_unread_input(column))

@@ -92,7 +92,7 @@ class Importer:
             raise Problem(_("Nothing was stored. Refused rows: %(count)d.") % {"count": count})
 
     def columns(self) -> list[tuple[str, str, str]]:
-        """With no examples where they could be an erased person's."""
+        """Example cells are left out if they could be an erased person's."""
         found = self.source.columns()
         may_quote = not (self._erased or self.left_out)
         return found if may_quote else [(title, target, "") for title, target, _cell in found]

@@ -60,6 +60,6 @@ def _receipt(read: Read, outcome: Outcome | None) -> Receipt:
         return Receipt(read.sent, outcome.status, None, [problem], read.notes, hold=outcome.hold)
     remark = _("Not stored: this is an old value, and the record has a newer one.")
     notes = [*read.notes, *(f"{name}: {remark}" for name in sorted(outcome.left_out))]
-    # Only an old value waits, and the sender has nothing to do about it.
+    # What waits is only an out-of-date value, so the sender need do nothing.
     status = "unchanged" if outcome.status == "waiting" else outcome.status
     return Receipt(read.sent, status, outcome.screening_id, [], notes, tuple(outcome.replaced))

@@ -37,7 +37,7 @@ def recall(import_: Import, titles: list[str] | None = None) -> bool:
 
 
 def _lasting(answers: dict[str, str]) -> dict[str, str]:
-    """The answers that say something of the clinic's next file."""
+    """The answers that will also hold for the clinic's next file."""
     lasting = {}
     for key, answer in answers.items():
         kind, _colon, title = key.partition(":")

@@ -142,6 +142,6 @@ def _person_in(record: Values, today: date) -> Values:
             del values[name]
     values = with_resident_id(values)
     if born := values.get("birth_date"):
-        values.pop("age", None)  # It was true on a day that the list does not give.
+        values.pop("age", None)  # The list does not say on which day this was true.
         age_of({"birth_date": born, "screening_date": str(today)})
     return values

@@ -40,7 +40,7 @@ def check(job: Job) -> None:
             "notes": file.reading.notes[:MOST_SHOWN],
             "questions": [each[:3] for _title, each in file.reading.questions.values()],
         }
-        if preview["counts"]["erased"]:  # The examples may be theirs.
+        if preview["counts"]["erased"]:  # An example cell may be an erased person's.
             preview["columns"] = _columns(file, {})
     except Ambiguous as problem:
         preview["questions"] = [problem.question[:3]]

@@ -86,7 +86,7 @@ class EntryPage(ScreeningPage):
         )
 
     def _overtaken(self, form: forms.EntryForm) -> Problem:
-        """Say what is new. Saving again after that is a choice."""
+        """Say what has changed since the form was opened. The user may then save again."""
         form.data = self.request.POST.copy()
         form.data["latest_seen"] = str(self.followup.latest_entry_id)
         (news,) = (

@@ -58,7 +58,7 @@ DRAW_BLOOD = RowAction(
 class Worklist(ScreeningList):
     name: str
     stage: Stage
-    task: Any  # What Home calls it.
+    task: Any  # The list's name on Home.
     is_pressing = False
     shows: Sequence[Column]
 

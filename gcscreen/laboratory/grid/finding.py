@@ -88,7 +88,7 @@ class Finder:
         if not recent:
             return []
         screening = match(patient, change) if has_results else recent[-1]
-        assert screening  # Results alone start none.
+        assert screening  # Blood results alone never start a screening.
         tubes = tubes_of(screening)
         if len(awaited := [tube for tube in tubes if tube.is_outstanding]) > 1:
             raise Problem(_("This patient has more than one tube. Give the specimen ID."))

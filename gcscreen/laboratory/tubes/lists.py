@@ -125,7 +125,7 @@ class Tubes(ListPage):
         super().setup(request, *args, **kwargs)
         self.tab = next((name for name in _TABS if self.chosen(name)), "")
         self.starts_ticked = self.tab == "to_send"
-        # There every row is ticked, so it offers only what is done to a whole rack.
+        # Every row starts ticked there, so it offers only what is done to a whole rack.
         names = ("labels", "send") if self.starts_ticked else _ACTIONS
         self.bulk_actions = [_ACTIONS[name] for name in names]
 

@@ -33,7 +33,7 @@ from scoring.rules.blood import SPOILED_BY
 
 
 def may_draw(patient: PatientRecord, screening: ScreeningRecord) -> bool:
-    """Whether to offer it."""
+    """Whether to offer to record a new tube."""
     is_awaited = any(tube.is_outstanding for tube in tubes_of(screening))
     return patient.clinic.tracks_specimens and not is_awaited
 
@@ -61,7 +61,7 @@ def draw(actor: Actor, screening_id: int, values: Values) -> str:
 
 def send(actor: Actor, tube_ids: Collection[int]) -> int | None:
     """Returns the number of the shipping list, if any of them was still to be sent."""
-    # At random, so that it is none that came in another site's export.
+    # At random, so that it differs from any number in another site's export.
     shipment = 10**8 + secrets.randbelow(9 * 10**8)
     was_sent = _record(actor, tube_ids, [TubeStatus.DRAWN], Sent, shipment=shipment)
     return shipment if was_sent else None

@@ -21,7 +21,7 @@ RESULT_NEWS = (News.RESULT, News.BOTH)
 
 class Occasion(NamedTuple):
     topic: Topic
-    # What tells it from the topic's other occasions. No ID of a record, which a merge may change.
+    # It differs for each occasion of a topic. It holds no record's ID, which a merge may change.
     mark: str
     screening_id: int | None = None
     booking: Referral | None = None

@@ -29,7 +29,7 @@ UNDONE_KEPT_FOR = timedelta(days=90)
 @transaction.atomic
 def take(clinic: Clinic, seen: Sequence[Due], **columns: Any) -> list[tuple[Text, Due]]:
     """Those that are still wanted, now that their records are locked, within the daily cap."""
-    # This lock makes a clinic's takers count towards its cap one after another.
+    # With this lock, two senders at one clinic cannot together pass its daily cap.
     TextSettings.objects.select_for_update().get_or_create(clinic=clinic)
     outbox = Outbox(Clinic.objects.get(pk=clinic.pk))
     wanted = still_wanted(outbox, seen, lock=True)
@@ -63,7 +63,7 @@ def _record_sent(actor: Actor, ids: list[int]) -> int:
     rows = Text.objects.filter(pk__in=ids).exclude(state=State.SENT)
     owners = Patient.objects.filter(pk__in=rows.values("patient")).values_list("pk", "merged_into")
     now_at = {id: merged_into or id for id, merged_into in owners}
-    # Records first and rows second, as an erasure locks them.
+    # Lock the patients before the texts. An erasure does too, so the two cannot deadlock.
     with editing(actor, set(now_at.values())) as patients:
         sent = list(rows.select_for_update())
         theirs = map_reduce(sent, lambda each: now_at.get(each.patient_id or 0))

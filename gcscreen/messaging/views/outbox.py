@@ -112,7 +112,7 @@ def _gateway() -> tuple[Gateway | None, str]:
 
 
 def _unwanted(outbox: Outbox, download: taken.Download) -> int:
-    """How many in a saved file have been overtaken since."""
+    """How many texts in a saved file should no longer be sent."""
     rows = taken.downloaded([outbox.clinic]).filter(download=download.token)
     texts = list(rows.filter(state=State.DOWNLOADED))
     wanted = still_wanted(outbox, texts)

@@ -19,7 +19,7 @@ INFO = b"gcscreen outreach 1"
 
 
 class Ticket(msgspec.Struct, frozen=True):
-    """Whose page it was. After a restore, a number alone may have become somebody else's."""
+    """Who opened the page. After a restore, a user's ID alone may belong to someone else."""
 
     staff_id: int
     username: str

@@ -43,7 +43,7 @@ def add(
 
 
 def _patient_named(change: Change) -> int | None:
-    """Or the only one whom it resembles. Their low result waits while the entry does."""
+    """The one that the entry names or alone resembles. Their low result waits with it."""
     try:
         patient = patient_of(change)
     except Problem:

@@ -28,7 +28,7 @@ def among(people: Iterable[Person]) -> set[int]:
 
 
 def _keys(clinic_id: int, details: Details, is_erased: bool) -> Iterator[str]:
-    """Two resident IDs settle whether it is a namesake, and so do two birth dates."""
+    """People of one name are told apart by their resident IDs, or else their birth dates."""
     number = details.national_id if has_its_shape(details.national_id or "") else None
     if number:
         yield number

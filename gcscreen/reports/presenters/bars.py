@@ -52,6 +52,6 @@ def stacked(counts: Mapping[str, Value], labels: Mapping[str, str], rule: Rule |
 
 
 def _linked(url: str, shapes: str, tone: str) -> str:
-    """The keyboard passes it over: the same link is on a number, here or on the place's page."""
+    """The Tab key skips it, because a number here or on the place's page has the same link."""
     link = f' href="{escape(url)}" tabindex="-1"' if url else ""
     return f'<a class="tone-{tone}"{link}>{shapes}</a>'

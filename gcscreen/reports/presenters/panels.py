@@ -185,7 +185,7 @@ class Content(NamedTuple):
     panels: Sequence[Panel] = ()
     warnings: Sequence[str] = ()
     form: Any = None
-    # The planner's, in sentences.
+    # The planner's answer, in sentences.
     answer: Sequence[str] = ()
     # The first screen's panels, and what needs attention beside them.
     first: Sequence[Panel] = ()

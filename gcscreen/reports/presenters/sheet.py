@@ -59,7 +59,7 @@ class Sheet:
         self._reasons: dict[Withheld, Value] = {}
 
     def changed(self, **limits: Any) -> "Sheet":
-        """Of the same selection but for these of its fields."""
+        """A sheet of the same selection, with these of its fields changed."""
         selection, filters = replace(self.census.selection, **limits), dict(self.filters)
         if selection == self.census.selection:
             return self
@@ -116,11 +116,11 @@ class Sheet:
 
     @cached_property
     def uptake(self) -> Indicator:
-        """Uptake once all who were referred have had their time to come, and until then so far."""
+        """`Uptake` once all who were referred have had time to come, or else `Uptake so far`."""
         census, last = self.census, self.census.selection.last
         is_past = last and last <= census.today - timedelta(UPTAKE_AFTER_DAYS)
         if is_past and census.count(who.LONG_REFERRED) == census.count(who.REFERRED):
-            # The same people, and counted with no look at their dates.
+            # These are the same people, and quicker to count without their referral dates.
             return replace(figures.UPTAKE, among=who.REFERRED)
         return figures.UPTAKE_SO_FAR
 

@@ -62,7 +62,7 @@ _OTHERS = (show.SCREENED, show.RECOMMENDATION, _SCOPED_ON, show.FINDING, _STATUS
 
 
 class Patients(ScreeningList):
-    """Its filters are the dashboard's, so it has no boxes that would part it from its count."""
+    """It has no filters of its own, so it always matches the count that led to it."""
 
     template_name = "reports/patients.html"
     needs = Can.REPORT

@@ -34,7 +34,7 @@ def content(sheet: Sheet) -> Content:
         titles = _("Models that need further inputs"), _("ROC curves with the further inputs")
         panels += _comparators(sheet, RANKED, fuller, "further_comparator", titles)
     for key, model in RANKED.items():
-        # One that needs an optional answer must not wait for another's research assays.
+        # A model with an input of its own is also compared alone, on all who have that input.
         own = usual & known(key)
         if key not in ROUTINE and sheet.census.count(own) > sheet.census.count(fuller):
             panels += _comparators(sheet, {key: model}, own, key, (_(model.name), _("ROC curve")))

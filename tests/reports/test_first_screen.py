@@ -77,6 +77,13 @@ def test_a_handful_has_counts_and_no_percentage(client):
     assert not parsed(client, "/dashboard/cases/").xpath("//*[@data-figure]")
 
 
+def test_waits_are_shown_once_someone_has_been_scoped(client):
+    store(referred("A", 1, scoped=0))
+    assert "Wait for gastroscopy" not in signed_in(client).get("/dashboard/").text
+    store(referred("B", 1, scoped=1))
+    assert "Wait for gastroscopy" in client.get("/dashboard/").text
+
+
 def test_the_clinics_sort_under_their_total_and_a_list_leads_back(client):
     store([*referred("A", 2), *referred("B", 25, scoped=5), *referred("C", 20, scoped=10)])
 

@@ -36,8 +36,7 @@ def content(sheet: Sheet) -> Content:
             pathway.recommendations(sheet),
             timing.trend(sheet),
             *distribution.panels(sheet),
-            timing.gastroscopy_waits(sheet),
-            timing.pathology_waits(sheet),
+            *timing.waits(sheet),
             *h_pylori.panels(sheet),
         ],
     )

@@ -81,7 +81,13 @@ def _months(names: list[str], columns: list[list[Value]]) -> Panel:
     )
 
 
-def gastroscopy_waits(sheet: Sheet) -> Panel:
+def waits(sheet: Sheet) -> list[Panel]:
+    """There are none until someone has been scoped."""
+    is_shown = sheet.census.count(who.SCOPED)
+    return [_gastroscopy_waits(sheet), _pathology_waits(sheet)] if is_shown else []
+
+
+def _gastroscopy_waits(sheet: Sheet) -> Panel:
     pressing = {
         str(RECOMMENDATIONS[code]): having(recommendation=code)
         for code in ("urgent", "refer_priority")
@@ -91,7 +97,7 @@ def gastroscopy_waits(sheet: Sheet) -> Panel:
     return _waits(sheet, "gastroscopy_wait", _("Wait for gastroscopy"), groups, definition)
 
 
-def pathology_waits(sheet: Sheet) -> Panel:
+def _pathology_waits(sheet: Sheet) -> Panel:
     definition = _("Days from the first gastroscopy to its pathology report.")
     groups = {_("All reports"): who.SCREENED}
     return _waits(sheet, "pathology_wait", _("Wait for pathology"), groups, definition)

@@ -209,6 +209,10 @@ class FollowUp:
 
     def require(self, is_allowed: object) -> None:
         if not is_allowed:
-            raise Problem(
-                _("This cannot be done at the screening's present step. Open the screening again.")
-            )
+            raise wrong_step()
+
+
+def wrong_step() -> Problem:
+    return Problem(
+        _("This cannot be done at the screening's present step. Open the screening again.")
+    )

@@ -3,6 +3,7 @@
 from django.utils.translation import gettext as _
 
 from gcscreen.clinics.access import Actor
+from gcscreen.followup.domain import wrong_step
 from gcscreen.screening.domain.entries.assessments import Retraction
 from gcscreen.screening.domain.entries.h_pylori import HpReport, HpStop, StopReason
 from gcscreen.screening.domain.h_pylori import course_of
@@ -31,7 +32,7 @@ def stop(actor: Actor, patient_id: int, step: str, why: str, note: str) -> None:
     with editing(actor, [patient_id]) as (patient,):
         course = course_of(patient, play(patient))
         if not (course and course.is_open and course.step == step):
-            raise _overtaken()
+            raise wrong_step()
         entry = HpStop(on=patient.clinic.today(), step=course.step, reason=StopReason(why))
         course.screening.entries.add(entry, Origin(note))
 
@@ -40,14 +41,8 @@ def resume(actor: Actor, patient_id: int, note: str) -> None:
     with editing(actor, [patient_id]) as (patient,):
         course = course_of(patient, play(patient))
         if not (course and course.stop):
-            raise _overtaken()
+            raise wrong_step()
         for screening in patient.screenings:
             for entry in list(screening.entries.in_force()):
                 if entry.content == course.stop and entry.id:
                     screening.entries.add(Retraction(entry=entry.id), Origin(note))
-
-
-def _overtaken() -> Problem:
-    return Problem(
-        _("This cannot be done at the screening's present step. Open the screening again.")
-    )

@@ -57,7 +57,7 @@ def _message(followup: FollowUp) -> str:
     if followup.state.has_open_referral or (step == "decision" and followup.advice) or is_repeat:
         return "refer"
     is_plain = not followup.state.exams and all(
-        step.name == "closed" for _case, step in followup.others
+        step.name == "closed" for _screening, step in followup.others
     )
     is_unreviewed = step == "decision" and not followup.is_routine
     is_plain &= "earlier_concern" not in followup.screening.inputs

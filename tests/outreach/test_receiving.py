@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from gcscreen.clinics.models import Membership
 from gcscreen.outreach.domain.clock import time_of_visit
 from gcscreen.outreach.models import SealingKey
+from gcscreen.register.services import people
 from gcscreen.screening.models import Screening, Statement, WaitingRow
 from gcscreen.screening.queries.worklists import unmatched_rows
 from gcscreen.screening.services.changes import Change
@@ -330,3 +331,15 @@ def test_a_damaged_entry_does_not_stop_the_others(nurse, device):
 )
 def test_another_file_is_refused_in_plain_words(nurse, text, message):
     assert message in errors(upload(nurse, text))["file"]
+
+
+@pytest.mark.parametrize("by_number", [True, False])
+def test_an_erased_person_with_no_resident_id_is_recognised(nurse, device, clinic, by_number):
+    person = enrol(clinic, name="Li Qiang", birth_date="" if by_number else "1970-06-15")
+    who = NAMESAKE | {"name": "Li Qiang", "national_id": person.number if by_number else ""}
+    entry = device.seal(**who)
+    people.erase(SYSTEM, person)
+    assert send(nurse, entry) == ["held"]
+    row = WaitingRow.objects.get(reason__contains="erased")
+    nurse.post(reverse("outreach_discard", args=[row.pk]))
+    assert not WaitingRow.objects.exists()

@@ -114,6 +114,8 @@ def _fill_from_register(clinic: Clinic, typed: QueryDict) -> list[str]:
     except Problem:
         return []
     found = register.find([clinic], number) if number else []
+    if person_id_in(number) and visits.is_erased(Change(clinic.pk, {"patient_id": number})):
+        typed["national_id"], typed["patient_id"] = "", number
     if len(found) != 1 or not is_same_name(found[0].name, typed.get("name", "")):
         return []
     if person_id_in(number):

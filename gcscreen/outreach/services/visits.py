@@ -9,6 +9,9 @@ from django.utils.translation import gettext as _
 from gcscreen.clinics.access import Actor
 from gcscreen.clinics.models import Clinic
 from gcscreen.patients.queries.duplicates import likely_duplicates
+from gcscreen.register.domain.details import Details as ListedDetails
+from gcscreen.register.services import erased
+from gcscreen.register.services.stored import Person
 from gcscreen.screening.domain.entries.person import Details
 from gcscreen.screening.domain.field_groups import answers_in
 from gcscreen.screening.domain.holds import Hold
@@ -31,7 +34,10 @@ def patient_of(change: Change) -> PatientRecord | None:
 
 
 def is_erased(change: Change) -> bool:
-    return erased_keys.finder([change])(change)
+    """Known by an ID, or as a list would know them: by the name and a second detail."""
+    clinic = Clinic.objects.get(pk=change.clinic_id)
+    person = Person(0, clinic.pk, ListedDetails.of(change.values, clinic.today()))
+    return erased_keys.finder([change])(change) or bool(erased.among([person]))
 
 
 @transaction.atomic

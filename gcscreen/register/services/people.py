@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from gcscreen.audit.log import audit
 from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Actor
+from gcscreen.patients.domain.register_numbers import number_of
 from gcscreen.patients.models import RegisterPerson
 from gcscreen.register.domain.details import Details, details_from
 from gcscreen.register.models import Match, Mention, RegisterList, Upload
@@ -17,6 +18,7 @@ from gcscreen.register.queries import values_for_screening
 from gcscreen.register.services import erased, matches, stored
 from gcscreen.screening.domain.patient_record import PatientRecord
 from gcscreen.screening.services.identity.forget_copies import Copies
+from gcscreen.screening.services.matching import erased_keys
 from gcscreen.screening.services.matching.patient_index import resident_id_in
 from scoring.fields import Values
 from scoring.problems import Problem
@@ -93,6 +95,7 @@ def _erase(person_ids: set[int]) -> list[tuple[int, int]]:
     for id, clinic_id, details in people:
         listed = (Details.of(each.values, each.on) for each in said[id])
         erased.remember(clinic_id, [details, *listed])
+        erased_keys.remember_ids(clinic_id, [number_of(id)])
     people_erased.send(RegisterPerson, person_ids=person_ids)
     RegisterPerson.objects.filter(pk__in=person_ids).delete()
     _forget_uploads([each.details.name for each in people])

@@ -16,6 +16,14 @@ def remember(patient: PatientRecord) -> None:
     numbers = (number for each in patient.screenings for number in each.specimen_ids)
     # A laboratory's own number may be given to someone else's tube.
     digests += [digest_of(number.upper()) for number in numbers if is_ours(number)]
+    _keep(digests)
+
+
+def remember_ids(clinic_id: int, codes: Iterable[str]) -> None:
+    _keep(_digests(clinic_id, codes, ""))
+
+
+def _keep(digests: Iterable[str]) -> None:
     ErasedKey.objects.bulk_create(map(ErasedKey, digests), ignore_conflicts=True)
 
 

@@ -39,7 +39,7 @@ class TextSettingsForm(forms.Form):
         kwargs["initial"] = {
             "topics": [each for each in Topic.values if each not in stored.topics_off],
             "invited_localities": stored.invited_localities,
-            "language": stored.language or settings.LANGUAGE_CODE,
+            "language": stored.usual_language,
             "daily_cap": stored.daily_cap,
         }
         super().__init__(**kwargs)

@@ -2,11 +2,13 @@
 
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from gcscreen.clinics.models import Clinic, Staff
+from gcscreen.messaging.domain.phones import is_on_the_mainland
 from gcscreen.patients.models import Patient, RegisterPerson
 from gcscreen.screening.domain.entries.notices import Topic
 
@@ -18,7 +20,7 @@ IN_FLIGHT = timedelta(minutes=2)
 class TextSettings(models.Model):
     clinic = models.OneToOneField(Clinic, models.CASCADE, primary_key=True, related_name="+")
     daily_cap = models.PositiveSmallIntegerField(default=DAILY_CAP)
-    # For people whose own is not recorded. Blank is the site's.
+    # For people whose own is not recorded.
     language = models.CharField(max_length=7, default="")
     topics_off = models.JSONField(default=list)
     # With none, the whole register is invited.
@@ -27,6 +29,12 @@ class TextSettings(models.Model):
     @classmethod
     def of(cls, clinic: Clinic) -> "TextSettings":
         return cls.objects.filter(clinic=clinic).first() or cls(clinic=clinic)
+
+    @property
+    def usual_language(self) -> str:
+        """Until a manager chooses, a clinic in China writes in Chinese."""
+        local = "zh-hans" if is_on_the_mainland(self.clinic.time_zone) else settings.LANGUAGE_CODE
+        return self.language or local
 
 
 class State(models.TextChoices):

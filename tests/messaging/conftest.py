@@ -4,6 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from django.utils import timezone
 
+from gcscreen.messaging.models import TextSettings
 from tests.messaging.stand_in import StandIn
 
 
@@ -23,6 +24,7 @@ def clock(monkeypatch):
 def clinic(clinic):
     clinic.sends_texts, clinic.has_register, clinic.phone = True, True, "0571-5550123"
     clinic.save()
+    TextSettings.objects.create(clinic=clinic, language="en")
     return clinic
 
 

@@ -89,7 +89,7 @@ def test_a_text_does_not_make_an_open_form_stale(clinic, sign_in, tmp_path):
 
 
 def test_takers_at_once_share_out_the_texts_within_the_cap(clinic, transactional_db):
-    TextSettings.objects.create(clinic=clinic, daily_cap=3)
+    TextSettings.objects.update(daily_cap=3)
     for number in range(1, 6):
         booked(clinic, number)
 

@@ -150,7 +150,7 @@ def test_news_in_the_middle_of_a_round_stops_a_text(gateway, clinic, monkeypatch
 
 @alibaba
 def test_texts_go_in_daytime_at_the_clinic_and_within_its_cap(gateway, clinic, clock):
-    TextSettings.objects.create(clinic=clinic, daily_cap=2)
+    TextSettings.objects.update(daily_cap=2)
     for number in (1, 2):
         booked(clinic, number)
     booked(clinic, 3, "2026-04-15")
@@ -188,7 +188,7 @@ def test_an_outage_does_not_use_up_the_outbox(gateway, clinic, clock, sign_in):
 
 @alibaba
 def test_after_a_restore_only_a_person_sends_what_may_have_gone(gateway, clinic, clock, sign_in):
-    TextSettings.objects.create(clinic=clinic, daily_cap=2)
+    TextSettings.objects.update(daily_cap=2)
     for number in range(1, 6):
         booked(clinic, number)
     clock("2026-04-15 10:00")

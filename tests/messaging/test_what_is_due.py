@@ -78,7 +78,7 @@ def test_each_topic_goes_once_and_takes_nobody_off_a_list(clinic):
 
 def test_they_are_off_until_turned_on_and_each_topic_can_be(clinic):
     one_of_each(clinic)
-    TextSettings.objects.create(clinic=clinic, topics_off=Topic.values[1:])
+    TextSettings.objects.update(topics_off=Topic.values[1:])
     assert due(clinic) == [("reminder", phone(1))]
     type(clinic).objects.update(sends_texts=False)
     assert due(clinic) == []
@@ -101,6 +101,20 @@ def test_an_appointment_is_followed_by_one_reminder(clinic, clock):
         assert due(clinic) == [("reminder", phone(1))]
     assert send_all(clinic) == 1
     assert due(clinic) == []
+
+
+def test_a_clinic_in_china_writes_in_chinese_until_a_manager_chooses(clinic):
+    decided(clinic)
+    assert "Your health check report is ready" in texts(clinic)[0]
+    TextSettings.objects.all().delete()
+    assert "您的健康检查报告已出" in texts(clinic)[0]
+
+
+def test_two_results_of_one_patient_make_one_text(clinic):
+    for day in ("2026-03-30", "2026-03-31"):
+        decided(clinic, refer=True, screening_date=day, g17="9")
+    assert Screening.objects.filter(to_tell="result").count() == 2
+    assert due(clinic) == [("result_ready", phone(1))]
 
 
 def test_a_moved_appointment_is_sent_anew_and_an_unmoved_one_is_not(clinic):
@@ -218,7 +232,7 @@ def test_an_erasure_leaves_no_row(clinic):
 def test_the_register_is_invited_once_a_year_and_only_those_still_awaited(clinic, clock):
     for number, name in enumerate(("An", "Bo", "Cai"), 1):
         enrol(clinic, name=name, phone=phone(number), locality="East" if number < 3 else "West")
-    TextSettings.objects.create(clinic=clinic, invited_localities=["East"])
+    TextSettings.objects.update(invited_localities=["East"])
     token = downloads.start(SYSTEM, clinic)
     standings.mark(SYSTEM, RegisterPerson.objects.get(name="Bo"), "died")
     assert [each.number[3:] for each in downloads.messages_in(SYSTEM, clinic, token)] == [phone(1)]

@@ -31,6 +31,7 @@ class Occasion(NamedTuple):
 def occasions(patient: PatientRecord, months: Months, now: datetime) -> Iterator[Occasion]:
     """`now` is on the clinic's clock."""
     played, today = play(patient), now.date()
+    results = []
     for (screening, state), step in zip(played, steps(patient, played, months), strict=True):
         if state.booking and (topic := _about_booking(state.booking, step, now)):
             unit_id = state.unit_id or patient.clinic.pk
@@ -38,9 +39,11 @@ def occasions(patient: PatientRecord, months: Months, now: datetime) -> Iterator
             yield Occasion(topic, mark, screening.id, state.booking, unit_id)
         is_untold = news_for(patient, played, state, step) in RESULT_NEWS
         if is_untold and _is_fresh(_decided_on(screening), today):
-            yield Occasion(Topic.RESULT, str(screening.date), screening.id)
+            results.append(Occasion(Topic.RESULT, str(screening.date), screening.id))
         if step.name in RECALL_STEPS and _is_fresh(step.due, today) and not state.is_changed:
             yield Occasion(Topic.RECALL, str(step.due), screening.id)
+    # After a merge, two results may wait. The words would be the same.
+    yield from results[-1:]
 
 
 def _is_fresh(day: date | None, today: date) -> bool:

@@ -8,7 +8,6 @@ from itertools import chain
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from django.conf import settings
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone, translation
 from more_itertools import chunked, unique_everseen
@@ -152,7 +151,7 @@ class Outbox:
                 yield Due(key, message, person.name, invited_id=person.pk)
 
     def _message(self, number: str, language: str | None, occasion: Occasion) -> Message:
-        language = language or self.settings.language or settings.LANGUAGE_CODE
+        language = language or self.settings.usual_language
         blanks = {"clinic": self.clinic.name, "phone": self.clinic.phone}
         if occasion.booking and occasion.unit_id and occasion.topic in TIMED:
             blanks |= self._unit(occasion.unit_id)

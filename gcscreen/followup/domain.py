@@ -106,6 +106,10 @@ class FollowUp:
         return None if news == News.APPOINTMENT and has_passed else news
 
     @property
+    def is_cancellation_untold(self) -> bool:
+        return self.to_tell in (News.APPOINTMENT, News.BOTH) and not self.booking
+
+    @property
     def may_book(self) -> bool:
         """An alarm symptom or a surveillance recall need not wait for a decision."""
         is_urgent = self.step.is_urgent and self.step.name == "decision"

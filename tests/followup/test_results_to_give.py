@@ -139,7 +139,7 @@ def test_a_villages_sheets_print_together_and_one_more_click_gives_them(sign_in,
     correct(village[3], g17="9")
     printed = nurse.post(reverse("result_sheets"), {"chosen": [each.pk for each in village]})
     assert printed.text.count("You do not need a gastroscopy") == 2
-    assert printed.text.count("<article") == 3 and "changed: Name 4 (4)" in printed.text
+    assert printed.text.count("<article") == 3 and "to give: Name 4 (4)" in printed.text
     assert AuditEvent.objects.filter(action="print_result").count() == 4
     assert listed(nurse, locality="Mill") == list("123")
 

@@ -3,6 +3,7 @@
 from gcscreen.screening.domain.codes import News
 from gcscreen.screening.domain.entries.decisions import Referral
 from gcscreen.screening.domain.followup_state import FollowupState
+from gcscreen.screening.domain.heard import is_misinformed
 from gcscreen.screening.domain.pathway import Step, may_contact
 from gcscreen.screening.domain.patient_record import PatientRecord
 from gcscreen.screening.domain.surveillance import Played
@@ -23,12 +24,13 @@ def news_for(
     patient: PatientRecord, played: Played, state: FollowupState, step: Step
 ) -> str | None:
     """What the patient has still to be told. A result that has changed waits for a clinician."""
-    if not (state.is_result_untold or state.is_appointment_untold):
-        return None
+    screening = next(screening for screening, each in played if each is state)
     has_ended = step.name == "closed" and step.reason not in _NOTHING_MORE_DUE
-    if has_ended or not may_contact(patient, played):
+    is_appointment_untold = state.is_appointment_untold and not has_ended
+    is_appointment_untold = is_appointment_untold or is_misinformed(patient, screening, state)
+    if not ((state.is_result_untold or is_appointment_untold) and may_contact(patient, played)):
         return None
     is_overtaken = state.is_changed or (state.cancer_date and not state.has_open_referral)
-    if state.is_result_untold and not is_overtaken:
-        return (News.BOTH if state.is_appointment_untold else News.RESULT).value
-    return News.APPOINTMENT.value if state.is_appointment_untold else None
+    if state.is_result_untold and not (is_overtaken or has_ended):
+        return (News.BOTH if is_appointment_untold else News.RESULT).value
+    return News.APPOINTMENT.value if is_appointment_untold else None

@@ -53,8 +53,8 @@ def _has_a_result(followup: FollowUp) -> bool:
     if queries.is_good_news(state) and followup.has_waiting_news:
         return False
     is_open_to_doubt = followup.step.name in queries.UNDECIDED or state.is_changed
-    is_given = not (is_open_to_doubt or state.closure) and followup.may_contact
-    return bool(followup.to_tell) or is_given
+    is_given = not is_open_to_doubt and followup.may_contact
+    return not state.closure and (bool(followup.to_tell) or is_given)
 
 
 def _sheets(request: Request, followups: list[FollowUp], context: dict[str, Any]) -> HttpResponse:

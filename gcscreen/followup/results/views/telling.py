@@ -44,12 +44,14 @@ def _to_tell(row: Row, doubt: Any) -> Cell:
     state, news = row.state, _news(row)
     if news and doubt and queries.is_good_news(state):
         return Cell(_("Do not tell yet"), tag="medium", notes=[doubt])
-    booked = state.booking.when if state.booking and state.is_booked else ""
+    booked = state.booking.when if state.booking and row.step.name == "booked" else ""
     if booked and row.unit:
         booked += f" · {row.unit.name}"
     appointment = booked and labelled(_("Appointment"), booked)
     if news == News.APPOINTMENT:
         return Cell(_("New appointment") if booked else _("Appointment cancelled"), notes=[booked])
+    if news == News.BOTH and not booked:
+        appointment = _("Appointment cancelled")
     if news is None:
         told = row.screening.entries.of_kind(Told)[-1:]
         return Cell(notes=[labelled(Told.title, each.on) for each in told])
@@ -126,6 +128,9 @@ class Tell(FromList, EntryPage):
         news = str(headline(self.followup))
         if booking := self.followup.coming_booking:
             news += " · " + labelled(_("Appointment"), booking.when)
+        elif self.followup.is_cancellation_untold:
+            cancelled = gettext("Appointment cancelled")
+            news = f"{news} · {cancelled}" if self.followup.to_tell == News.BOTH else cancelled
         return super().get_form_kwargs() | {"news": news}
 
 

@@ -1,9 +1,12 @@
+import re
+
 import pytest
 from django.urls import reverse
 
 from gcscreen.clinics.models import Clinic, Membership
 from gcscreen.screening.models import Entry, SpecimenNumber, Tube
 from tests.laboratory.tubes import REFERRED_ANYWAY, drawn, ids_of, status_of
+from tests.people import follow
 
 
 @pytest.fixture
@@ -93,3 +96,11 @@ def test_another_clinics_tubes_are_out_of_reach(tracking, sign_in, other_clinic)
         assert "B1<" not in nurse.post(reverse(name), sent, follow=True).text
     nurse.post(reverse("reject_tubes"), sent | {"asked": "yes", "why": "damaged"})
     assert scan(nurse, ["B1"])["doubts"] and status_of("B1") == ["drawn"]
+
+
+def test_awaiting_blood_counts_from_the_draw_whatever_has_happened_since(sign_in, clinic):
+    screening, today = drawn(clinic, "A1", days_ago=37, **REFERRED_ANYWAY), str(clinic.today())
+    booking = {"on": today, "status": "booked", "appointment": today, "time": "14:35:00"}
+    follow(screening, ("referral", booking))
+    page = sign_in("nurse").get(reverse("worklist", args=["blood"])).text
+    assert re.search(r">\s*37\s*<", page) and "14:35" not in page

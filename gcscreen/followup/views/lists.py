@@ -84,7 +84,7 @@ class Answers(Worklist):
 
 class Blood(Worklist):
     name, stage, task = "blood", Stage.SCREEN, _("Enter blood results")
-    shows = (show.SPECIMEN, show.SCREENED, show.RECOMMENDATION, show.DUE, show.DAYS_WAITING)
+    shows = (show.SPECIMEN, show.SCREENED, show.RECOMMENDATION, show.BLOOD_DUE, show.DAYS_FOR_BLOOD)
     row_actions = (DRAW_BLOOD, RowAction(_("Enter results"), "blood", Can.ENTER_RESULTS))
 
 

@@ -129,6 +129,12 @@ def _due(row: Row) -> Any:
     return _appointment(row) if row.step.name == "booked" else row.step.due
 
 
+def _days_for_blood(row: Row) -> int | None:
+    """The patient may have gone on to another step while their tube is away."""
+    tube = tubes_of(row.screening).unsettled
+    return (row.today - tube.drawn_on).days if tube and tube.is_outstanding else row.days_waiting
+
+
 def _symptoms(row: Row) -> str:
     return FIELDS["symptoms"].kind.show(row.screening.inputs.get("symptoms", ""))
 
@@ -192,4 +198,6 @@ UNIT = Column(_("Endoscopy unit"), _unit, ["unit__name"], is_anonymous=True)
 FINDING = Column(_("Finding"), _finding, is_anonymous=True)
 DAYS_WAITING = Column(_("Days waiting"), lambda row: row.days_waiting, ["-since"], "num",
                       is_anonymous=True)
+BLOOD_DUE = DUE._replace(show=lambda row: row.step.due if row.step.name == "blood" else None)
+DAYS_FOR_BLOOD = Column(_("Days waiting"), _days_for_blood, ["-date"], "num", is_anonymous=True)
 # fmt: on

@@ -51,7 +51,7 @@ def _to_tell(row: Row, doubt: Any) -> Cell:
     if news == News.APPOINTMENT:
         return Cell(_("New appointment") if booked else _("Appointment cancelled"), notes=[booked])
     if news == News.BOTH and not booked:
-        appointment = _("Appointment cancelled")
+        appointment = gettext("Appointment cancelled")
     if news is None:
         told = row.screening.entries.of_kind(Told)[-1:]
         return Cell(notes=[labelled(Told.title, each.on) for each in told])

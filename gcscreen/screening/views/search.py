@@ -1,14 +1,13 @@
 import unicodedata
 from itertools import product
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from gcscreen.audit.log import audit
 from gcscreen.audit.models import Action
 from gcscreen.clinics.access import Can
-from gcscreen.clinics.models import Clinic
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.patients.models import Patient
 from gcscreen.patients.queries.search import (
@@ -19,6 +18,7 @@ from gcscreen.patients.queries.search import (
     on_register,
 )
 from gcscreen.screening.models import FurtherId, Screening, Tube
+from gcscreen.screening.queries.selection import unindexed
 from gcscreen.screening.views.lists import ScreeningList
 
 LONGEST_QUERY, PAGE_SIZE = 100, 25
@@ -60,8 +60,10 @@ def _find(query: str, clinic_ids: list[int]) -> tuple[list[int], list[int]]:
     # Asked as one condition, these two would keep PostgreSQL from testing the clinic in the index.
     scopes = [Q(clinic__in=clinic_ids)]
     referred_in = Screening.objects.filter(unit__in=clinic_ids).exclude(clinic__in=clinic_ids)
-    if len(clinic_ids) < Clinic.objects.count():
-        scopes.append(Q(id__in=referred_in.values("patient_id")))
+    if referring := set(referred_in.values_list("clinic_id", flat=True).distinct()):
+        # The clinic narrows each index first, so that few patients need the second test.
+        theirs = Screening.objects.filter(patient=OuterRef("pk")).alias(at=unindexed("unit_id"))
+        scopes.append(Q(Exists(theirs.filter(at__in=clinic_ids)), clinic__in=referring))
     further = FurtherId.objects.filter(
         key__in=[query.upper(), FurtherId.of_specimen(query)]
     ).values_list("clinic_id", "patient_id")

@@ -13,14 +13,16 @@ from django.utils.cache import patch_vary_headers
 from whitenoise.middleware import WhiteNoiseMiddleware
 
 
-@cache
-def _version(path: Path) -> str:
-    return f"?v={zlib.crc32(path.read_bytes()):x}" if path.is_file() else ""
-
-
 class VersionedStorage(StaticFilesStorage):
     def url(self, name: str | None) -> str:
-        return super().url(name) + _version(Path(self.path(name or "")))
+        return _versioned(self, name or "")
+
+
+@cache
+def _versioned(storage: VersionedStorage, name: str) -> str:
+    path = Path(storage.path(name))
+    version = f"?v={zlib.crc32(path.read_bytes()):x}" if path.is_file() else ""
+    return StaticFilesStorage.url(storage, name) + version
 
 
 @cache

@@ -13,14 +13,19 @@ from multiprocessing.process import BaseProcess
 
 import waitress
 from django.core.management import call_command
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.signals import connection_created
 from django.urls import get_resolver
 
 from gcscreen.api.mllp.ports import Port
 from gcscreen.core.parallel import start_child
+from gcscreen.operations.turns import InTurn
 
 LOOPBACK = "127.0.0.1"
 THREADS = 4
+OBJECTS_BETWEEN_COLLECTIONS = 50_000  # Python's 700 would search every page several times.
 LARGEST_REQUEST = 512 * 2**20
+MAPPED_BYTES = 2**31
 RESTART_SECONDS = 1
 STOP_SECONDS = 10
 
@@ -32,8 +37,10 @@ def serve_pages(listener: socket.socket) -> None:
 
     get_resolver().check()  # Imports every view now, so that no user waits for that.
     gc.freeze()  # Or each full collection walks all that, and a page stalls for 0.2 s.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    connection_created.connect(_map_into_memory)
     waitress.serve(
-        application,
+        InTurn(application),
         sockets=[listener],
         threads=THREADS,
         connection_limit=500,
@@ -42,6 +49,12 @@ def serve_pages(listener: socket.socket) -> None:
         trusted_proxy_headers={"x-forwarded-for", "x-forwarded-proto"},
         ident="",
     )
+
+
+def _map_into_memory(connection: BaseDatabaseWrapper, **_: object) -> None:
+    """SQLite empties its own cache whenever another connection writes, and most pages write."""
+    if connection.vendor == "sqlite":
+        connection.connection.execute(f"PRAGMA mmap_size={MAPPED_BYTES}")
 
 
 def serve_mllp(ports: list[Port]) -> None:

@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from gcscreen.accounts.services import second_factor
+from gcscreen.audit.models import AuditEvent
 from gcscreen.core.commands import SiteCommand
 from gcscreen.messaging.services.taking import doubt_after_restore
 from gcscreen.operations.services.backups import restore
@@ -19,6 +20,11 @@ class Command(SiteCommand):
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         restore(file)
         self.stderr.write(f"Restored. Patients: {Patient.objects.count():,}", self.style.SUCCESS)
+        if latest := AuditEvent.objects.order_by("id").last():
+            self.stderr.write(
+                f"Its latest work is from {latest.at:%Y-%m-%d %H:%M} UTC. Whatever came later must"
+                " be entered again: results, alarm symptoms and outreach entries too."
+            )
         if in_doubt := doubt_after_restore():
             self.stderr.write(
                 f"Text messages that may have been sent after this backup: {in_doubt:,}. They wait"

@@ -21,13 +21,14 @@ def test_no_page_makes_more_queries_for_more_rows_and_only_charts_load_plotly(si
             screen(clinic, screening_date=f"{2010 + number}-01-01")
 
     def queries(url):
-        client.get(url)
         with CaptureQueriesContext(connection) as made:
             page = client.get(url).getvalue()
         assert (b"plotly" in page) <= (b"data-figure" in page), url
         return len(made)
 
     grow(0, 2)
+    for url in urls.values():
+        client.get(url)  # A first visit may fill a cache.
     before = {name: queries(url) for name, url in urls.items()}
     grow(2, 12)
     assert [name for name, url in urls.items() if queries(url) > before[name]] == []

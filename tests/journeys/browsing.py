@@ -1,4 +1,5 @@
 import re
+from shutil import which
 
 from axe_playwright_python.sync_playwright import Axe
 from django.conf import settings
@@ -6,6 +7,8 @@ from django.test import Client
 
 from tests.people import force_sign_in
 
+# The first does the same work with less of the processor.
+CHROMIUM = which("chromium-headless-shell") or which("chromium") or which("chromium-browser")
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 CLIPPED = """() => [...document.querySelectorAll("html, .panel, .scroll, .tile")]
     .filter((each) => each.scrollWidth > each.clientWidth + 1)

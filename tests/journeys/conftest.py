@@ -1,8 +1,9 @@
 import os
-import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from tests.journeys.browsing import CHROMIUM
 
 # Generous, for a busy machine. A step that passes does not wait.
 PATIENCE_MS = 60_000
@@ -11,13 +12,12 @@ expect.set_options(timeout=PATIENCE_MS)
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
+    if not CHROMIUM:
         pytest.skip("Chromium is not on the PATH")
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Playwright runs an event loop, which Django would take for an async server.
         patch.setitem(os.environ, "DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.fixture

@@ -4,7 +4,6 @@ import json
 import socket
 from contextlib import contextmanager, suppress
 from random import Random
-from shutil import which
 
 import pytest
 from django.urls import reverse
@@ -17,7 +16,7 @@ from gcscreen.screening.models import Screening, Statement, WaitingRow
 from gcscreen.screening.services import specimen_numbers
 from scoring.problems import Problem
 from scoring.records import with_resident_id
-from tests.journeys.browsing import assert_accessible, browse_as
+from tests.journeys.browsing import CHROMIUM, assert_accessible, browse_as
 from tests.journeys.conftest import PATIENCE_MS
 from tests.outreach.devices import VISIT
 from tests.people import make_staff, record_of, resident_id
@@ -79,7 +78,7 @@ def network(live_server, transactional_db, monkeypatch):
 @contextmanager
 def started(browser, profile, url):
     context = browser.browser_type.launch_persistent_context(
-        profile, executable_path=which("chromium") or which("chromium-browser"), base_url=url
+        profile, executable_path=CHROMIUM, base_url=url
     )
     context.set_default_timeout(PATIENCE_MS)
     page, faults = context.pages[0], []

@@ -57,7 +57,7 @@ def test_a_list_gets_each_persons_letter_in_their_language(clinic, sign_in):
     dead, passed = booked(clinic, 5, name="Dead Man"), booked(clinic, 6, "2026-04-13", name="Late")
     follow(dead, ("closure", {"on": TODAY, "reason": "died"}))
     people = [booked(clinic), missed(clinic, 2), recalled(clinic, 3), to_book, dead, passed]
-    nurse, before = sign_in("nurse"), list(Screening.objects.values_list("step", "to_tell"))
+    nurse, before = sign_in("nurse"), set(Screening.objects.values_list("id", "step", "to_tell"))
     page = nurse.post(reverse("print_letters"), {"chosen": [each.pk for each in people]})
     titles = ["Your gastroscopy appointment", "Your missed", "Your next screening", "请预约胃镜"]
     assert all(title in sheet for title, sheet in zip(titles, page.context["sheets"], strict=True))
@@ -68,7 +68,7 @@ def test_a_list_gets_each_persons_letter_in_their_language(clinic, sign_in):
     assert [[each.letter for each in entries] for entries in sent] == [
         ["appointment"], ["missed"], ["next_screening"], ["please_book"], [], [],
     ]  # fmt: skip
-    assert list(Screening.objects.values_list("step", "to_tell")) == before
+    assert set(Screening.objects.values_list("id", "step", "to_tell")) == before
 
 
 def test_another_clinics_people_get_no_letter_from_here(clinic, other_clinic, sign_in):

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from pathlib import Path
 
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -12,23 +13,32 @@ from django.utils import timezone
 from gcscreen.accounts.models import AccessChange, App, Draft, RateCount
 from gcscreen.accounts.services import second_factor
 from gcscreen.api import keys
+from gcscreen.appointments.models import Policy
+from gcscreen.clinics.access import Actor
 from gcscreen.clinics.models import Clinic, RecallInterval, Staff
 from gcscreen.demo.programme import populate
 from gcscreen.exchange.imports.services import store_records
 from gcscreen.exchange.imports.undo import undo_import
 from gcscreen.exchange.models import Habit, Import
+from gcscreen.followup.models import Wording
 from gcscreen.laboratory.models import LabCode
+from gcscreen.laboratory.tubes.services import reserve_labels
+from gcscreen.operations.services.backups import restore
+from gcscreen.outreach.models import PaperQuestions, Receipt
+from gcscreen.outreach.services.keys import site_key
+from gcscreen.register.models import Upload
 from gcscreen.research.models import Fit, LocalModel
 from gcscreen.screening.counts import rebuild
 from gcscreen.screening.models import Entry, Questionnaire, Screening
 from gcscreen.screening.services.changes import Change
+from gcscreen.screening.services.identity import transfer
 from gcscreen.screening.services.identity.erase import erase
 from gcscreen.screening.services.identity.merge import merge
 from scoring.rules.recall import DEFAULT_MONTHS
 from tests.jobs.running import run_jobs
 from tests.operations.whole.inside import signed_in
 from tests.operations.whole.visitor import cohort
-from tests.people import BLOOD, SYSTEM, P, follow, record_of, screen
+from tests.people import BLOOD, SYSTEM, P, follow, record_of, resident_id, screen
 
 MODEL = {
     "name": "Synthetic rule",
@@ -46,6 +56,10 @@ def make():
     clinic, manager = Clinic.objects.first(), Staff.objects.get(username="manager")
     Clinic.objects.filter(pk=clinic.pk).update(other_kit="试剂盒", hp_cut_off="1.125")
     _rare_entries(clinic)
+    _across_clinics(clinic, Clinic.objects.last())
+    reserve_labels(clinic, 2)
+    site_key()
+    _browser([clinic.pk]).get(reverse("quarters"))
     _browser([clinic.pk]).post(
         reverse("imports"),
         {"file": SimpleUploadedFile("a.csv", cohort(3, [clinic.code])), "clinic": clinic.code},
@@ -66,11 +80,21 @@ def make():
         Fit(options={}, started_by=manager),
         LabCode(clinic=clinic, code="X1", test="pg1"),
         Habit(clinic=clinic, layout=""),
+        Upload(user=manager, clinic=clinic, source="村.csv", content="姓名\n张伟\n".encode()),
+        Wording(clinic=clinic, letter="result_sheet", language="zh-hans", text="{name}，您好"),
+        Policy(unit=clinic, release_days=1),
+        Receipt(digest="0" * 64),
+        PaperQuestions(clinic=clinic, names=["smoking"]),
     ):
         record.save()
     rebuild.refresh(Screening.objects.all())
     missing = [label for label, count in _counts().items() if not count]
     assert not missing, f"Make a record of each of these: {missing}"
+
+
+def load(backup):
+    """Exactly as it is. The command would also note the texts that may have gone since."""
+    restore(Path(backup))
 
 
 def _rare_entries(clinic):
@@ -90,9 +114,17 @@ def _rare_entries(clinic):
     follow(first, ("retraction", {"entry": closure}), ("consent", on | {"given": False}))
     follow(first, ("further_id", {"code": "RARE-2"}))
     merge(SYSTEM, first.patient_id, twin.patient_id, "The same person")
-    erase(SYSTEM, P, follow, record_of, screen(clinic, patient_id="ERASED").patient_id)
+    erase(SYSTEM, screen(clinic, patient_id="ERASED").patient_id)
     store_records(SYSTEM, [Change(clinic.pk, P | {"patient_id": "UNDONE"})], "A mistake")
     undo_import(SYSTEM, Import.objects.first())
+
+
+def _across_clinics(clinic, other):
+    person = {"patient_id": "LINKED", "national_id": resident_id()}
+    screen(clinic, **person)
+    screen(other, **person, screening_date="2025-03-31")
+    manager = Actor.of(Staff.objects.get(username="manager").pk)
+    transfer.offer(manager, [screen(clinic, patient_id="MOVING").patient_id], other, "Moved house")
 
 
 def _browser(clinic_ids):

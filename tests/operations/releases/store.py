@@ -26,7 +26,9 @@ def store(release, folder):
     site.run("export_file", export, "--identified")
     with postgres.cluster(fsync=False) as cluster:
         url = cluster.new_database()
-        Site(folder / "postgresql", url).run("restore", backup)
+        copy = Site(folder / "postgresql", url)
+        copy.run("migrate")
+        copy.call("tests.operations.releases.records.load", str(backup))
         dump = subprocess.check_output(["pg_dump", "--no-owner", "--no-privileges", url])
     packed = {
         "xz": backup.read_bytes(),

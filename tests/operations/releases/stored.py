@@ -74,6 +74,9 @@ class Release(NamedTuple):
             result = expected[key].rsplit(" ", 2)[0]
             expected[key] = f"{result} {imported if from_export else upgraded}"
         assert found["screenings"] == expected
+        if from_export:
+            for report in stored["reports"].values():
+                report.pop("register", None)  # An export holds only screenings.
         assert narrowed(found["reports"], like=stored["reports"]) == stored["reports"]
 
 

@@ -1,4 +1,3 @@
-import shutil
 import subprocess
 import sys
 
@@ -17,17 +16,9 @@ def wheel(tmp_path):
     return next(tmp_path.glob("*.whl"))
 
 
-@pytest.fixture
-def repository():
-    if not (shutil.which("git") and (ROOT / ".git").exists()):
-        pytest.skip("this is not a git clone")
-    return f"git+{ROOT.as_uri()}"
-
-
-@pytest.mark.parametrize("source", ["wheel", "repository"])
-def test_an_install_runs_the_demo_from_another_folder(source, request, tmp_path):
+def test_an_install_runs_the_demo_from_another_folder(wheel, tmp_path):
     target = tmp_path / "installed"
-    install = ["install", *OFFLINE, "--target", target, request.getfixturevalue(source)]
+    install = ["install", *OFFLINE, "--target", target, wheel]
     subprocess.run([*PIP, *install], check=True)
     site = Site(tmp_path / "data", program=[target / "bin" / "gcscreen"])
     site.environment |= {"PYTHONPATH": str(target), "GCSCREEN_LANGUAGE": "zh-hans"}

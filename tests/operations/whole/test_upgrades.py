@@ -107,12 +107,13 @@ def test_an_upgrade_that_is_killed_at_each_stage_finishes_on_the_next_start(new_
     assert contents(kept) == contents(FIRST.unpack("xz", tmp_path / "stored"))
 
 
-def test_several_processes_share_an_upgrade_and_others_wait_for_it(new_site):
-    FIRST.install(new_site)
+def test_several_processes_share_an_upgrade_and_others_wait_for_it(tmp_path):
+    site = Site(tmp_path / "new")
+    FIRST.install(site)
     with ThreadPoolExecutor() as pool:
-        runs = list(pool.map(inside, [new_site] * 3, ["in_several_processes()"] * 3))
+        runs = list(pool.map(inside, [site] * 3, ["in_several_processes()"] * 3))
     assert sorted("100%" in run.stderr for run in runs) == [False, False, True]
-    FIRST.assert_same_figures(new_site)
+    FIRST.assert_same_figures(site)
 
 
 def test_reordered_labels_change_no_figure_and_stop_a_server_left_running(

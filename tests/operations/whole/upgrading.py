@@ -25,10 +25,10 @@ def killed_at_the_second(step):
             os.kill(os.getpid(), signal.SIGKILL)
         return real(*arguments, **options)
 
-    with patch.object(*STEPS[step], fatal), patch.multiple(rebuild, STEP=100, in_processes=map):
+    with patch.object(*STEPS[step], fatal), patch.multiple(rebuild, STEP=100):
         open_database()
 
 
 def in_several_processes():
-    with patch.multiple(rebuild, STEP=50, PROGRESS_EVERY_SECONDS=0):
+    with patch.multiple(rebuild, STEP=50, PROGRESS_EVERY_SECONDS=0, is_worth_sharing=bool):
         open_database()

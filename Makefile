@@ -19,8 +19,7 @@ test: $(VENV)/installed-dev
 test-postgresql: $(VENV)/installed-dev
 	pg_virtualenv -t env DATABASE_URL=postgres:///postgres \
 		$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile \
-		--ignore tests/scoring --ignore tests/journeys --ignore tests/operations/whole \
-		--ignore tests/test_query_counts.py --ignore-glob 'tests/test_translat*' $(ARGS)
+		--ignore tests/scoring --ignore tests/journeys --ignore tests/operations/whole $(ARGS)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

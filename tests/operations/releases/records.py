@@ -100,7 +100,8 @@ def load(backup):
 def _rare_entries(clinic):
     """Those that a few hundred of the demo's stories may lack."""
     first = screen(clinic, patient_id="RARE")
-    screen(clinic, patient_id="RARE", phone="10000000000", g17="9", consent="yes")
+    corrected = P | {"patient_id": "RARE", "phone": "10000000000", "g17": "9", "consent": "yes"}
+    store_records(SYSTEM, [Change(clinic.pk, corrected, corrects=True)], "A correction")
     twin = screen(clinic, patient_id="TWIN", screening_date="2025-03-31", finding="gastric_cancer")
     on = {"on": "2026-04-30"}
     follow(

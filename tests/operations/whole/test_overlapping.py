@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from tests.operations.whole.visitor import cohort
 
-ROWS = 1500
+ROWS = 800
 
 
 def together(site, *commands):

@@ -81,10 +81,15 @@ class Outbox:
 
     def _due(self, topic: Topic) -> Iterator[Due]:
         if topic is Topic.INVITATION:
+            # Asked once. Asked for each person, SQLite may read every text each time.
             lately = Text.objects.filter(
-                invited=OuterRef("pk"), on__gt=self.today - INVITED_ONCE_IN, key__isnull=False
+                clinic=self.clinic,
+                on__gt=self.today - INVITED_ONCE_IN,
+                invited__isnull=False,
+                key__isnull=False,
             )
-            people = self._to_invite().exclude(Exists(lately)).order_by("locality", "pk")
+            people = self._to_invite().exclude(pk__in=lately.values("invited"))
+            people = people.order_by("locality", "pk")
             for some in chunked(people.values_list("pk", flat=True), AT_A_TIME):
                 yield from not_taken(self._invitations(self._to_invite().filter(pk__in=some)))
             return

@@ -55,15 +55,23 @@ def send_due(**kwargs: Any) -> None:
 
 def _send_round(gateway: Gateway) -> None:
     """Clinics take turns. It gives way to a job that somebody is waiting for."""
-    queues = [_queue(gateway, each) for each in Clinic.objects.filter(sends_texts=True)]
+    queues = []
+    for clinic in Clinic.objects.filter(sends_texts=True):
+        if queues and _is_a_job_waiting():
+            return
+        queues.append(_queue(gateway, clinic))
     for clinic, due in interleave_longest(*queues):
         state = _send(gateway, clinic, due)
         if state in (State.THROTTLED, State.UNKNOWN) or (
             state is State.REFUSED and resting_until()
         ):
             return
-        if Job.objects.filter(state=JobState.QUEUED).exists():
+        if _is_a_job_waiting():
             return
+
+
+def _is_a_job_waiting() -> bool:
+    return Job.objects.filter(state=JobState.QUEUED).exists()
 
 
 def _queue(gateway: Gateway, clinic: Clinic) -> list[tuple[Clinic, Due]]:

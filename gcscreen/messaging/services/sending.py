@@ -55,7 +55,7 @@ def send_due(**kwargs: Any) -> None:
 
 def _send_round(gateway: Gateway) -> None:
     """Clinics take turns. It gives way to a job that somebody is waiting for."""
-    queues = []
+    queues: list[list[tuple[Clinic, Due]]] = []
     for clinic in Clinic.objects.filter(sends_texts=True):
         if queues and _is_a_job_waiting():
             return

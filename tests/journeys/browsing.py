@@ -14,6 +14,13 @@ CLIPPED = """() => [...document.querySelectorAll("html, .panel, .scroll, .tile")
     .filter((each) => each.scrollWidth > each.clientWidth + 1)
     .map((each) => each.outerHTML.slice(0, 100))"""
 
+# The live score fades while it is asked for again, and that may begin while axe is looking.
+NO_FADING = """() => {
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(".live > * { opacity: 1 !important; transition: none !important }");
+    document.adoptedStyleSheets.push(sheet);
+}"""
+
 
 def browse_as(page, staff, language="en"):
     client = Client()
@@ -33,10 +40,8 @@ def browse_as(page, staff, language="en"):
 def assert_accessible(page):
     """No axe violation at WCAG 2.2 AA, and nothing wider than the window or its panel."""
     page.wait_for_load_state()  # Before its stylesheets arrive, every target is too small.
-    page.wait_for_selector(
-        ".live[aria-busy]", state="detached"
-    )  # It fades while it is out of date.
-    page.evaluate("document.getAnimations().forEach(fading => fading.cancel())")
+    page.wait_for_selector(".live[aria-busy]", state="detached")
+    page.evaluate(NO_FADING)
     results = Axe().run(page, options={"runOnly": WCAG_22_AA, "resultTypes": ["violations"]})
     assert not results.violations_count, f"{page.url}\n{results.generate_report()}"
     assert not page.evaluate(CLIPPED), page.url

@@ -40,10 +40,12 @@ MENU: dict[Any, list[tuple[Any, ...]]] = {
     ],
 }
 # In a longer menu these groups are folded, and on a tablet so is the whole menu.
-SHORT_MENU = 12
+SHORT_MENU = 11
 SELDOM_USED = (_("Data"), _("Settings"))
 # The pages under Research have addresses of their own.
 _RESEARCH = ("dashboard_subgroups", "dashboard_factors", "models")
+# At a single clinic these are in the menu only while open. Home and Dashboard lead to them.
+_FOR_SEVERAL_CLINICS = ("waiting", "dashboard_validation")
 
 
 def _sees(actor: Actor, action: Can, switch: str = "") -> bool:
@@ -56,19 +58,22 @@ def navigation(request: Any) -> dict[str, Any]:
     actor = getattr(request, "actor", None)
     if actor is None or not actor.roles:
         return {"is_demo": settings.DEMO}
+    is_research = request.path.startswith(tuple(map(reverse, _RESEARCH)))
+    path = reverse("dashboard_validation") if is_research else request.path
+    has_other_clinics = len(actor.clinics(Can.VIEW)) > 1
+    seldom = () if has_other_clinics else _FOR_SEVERAL_CLINICS
+    left_out = [name for name in seldom if not path.startswith(reverse(name))]
     menu = [
         (
             heading,
             [
                 {"label": label, "url": reverse(name)}
                 for label, name, *needs in links
-                if _sees(actor, *needs)
+                if name not in left_out and _sees(actor, *needs)
             ],
         )
         for heading, links in MENU.items()
     ]
-    is_research = request.path.startswith(tuple(map(reverse, _RESEARCH)))
-    path = reverse("dashboard_validation") if is_research else request.path
     within = [link for _, links in menu for link in links if path.startswith(link["url"])]
     current = max(within, key=lambda link: len(link["url"]), default=None)
     is_at_worklists = request.path == "/" or request.path.startswith("/worklists/")
@@ -89,6 +94,6 @@ def navigation(request: Any) -> dict[str, Any]:
     return {
         "menu": groups,
         "is_menu_long": is_long,
-        "has_other_clinics": len(actor.clinics(Can.VIEW)) > 1,
+        "has_other_clinics": has_other_clinics,
         "is_demo": settings.DEMO,
     }

@@ -138,7 +138,12 @@ class ValuesForm(forms.Form):
     stored: Values = {}
 
     def __init__(
-        self, *args: Any, rule: Rule = DEFAULT_RULE, has_eiu: bool = True, **kwargs: Any
+        self,
+        *args: Any,
+        rule: Rule = DEFAULT_RULE,
+        has_eiu: bool = True,
+        unasked: Collection[str] = (),
+        **kwargs: Any,
     ) -> None:
         """Without `has_eiu`, the titre that it asks for first is the one in the kit's own unit."""
         super().__init__(*args, **kwargs)
@@ -146,7 +151,7 @@ class ValuesForm(forms.Form):
         # A value that came another way, or was typed before the rule changed, is not lost.
         left_out = {
             name
-            for name in not_needed(rule)
+            for name in (*not_needed(rule), *unasked)
             if not (self.initial.get(name) or self.data.get(self.add_prefix(name)))
         }
         swapped = {} if has_eiu else {"hp_igg": "hp_igg_other", "hp_igg_other": "hp_igg"}

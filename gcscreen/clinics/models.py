@@ -91,6 +91,11 @@ class Clinic(models.Model):
         """Whether its kit gives H. pylori titres in EIU. Only another kit needs a cut-off."""
         return self.hp_cut_off is None
 
+    @property
+    def unasked(self) -> tuple[str, ...]:
+        """The fields that its forms leave out, because only a feature needs them."""
+        return () if self.has_register or self.does_outreach else ("locality", "address")
+
     def today(self) -> date:
         return self.date_at(timezone.now())
 

@@ -89,7 +89,7 @@ def test_a_nurses_menu_holds_only_a_nurses_work(page, clinic):
     browse_as(page, make_staff("nurse", clinic))
     page.goto("/")
     expect(page.locator(".sidebar a:not(.brand)")).to_have_text(
-        ["Home", "New screening", "Run of results", "Unmatched results", "Calculator"]
+        ["Home", "New screening", "Run of results", "Calculator"]
     )
 
 

@@ -43,9 +43,13 @@ class Correct(ScreeningPage):
         return self.stored
 
     def get_form_kwargs(self) -> dict[str, Any]:
-        has_eiu = self.patient.clinic.has_eiu or "hp_igg" in self.screening.inputs
-        options = {"stored": self.stored, "rule": self.screening.rule, "has_eiu": has_eiu}
-        return super().get_form_kwargs() | options
+        clinic = self.patient.clinic
+        return super().get_form_kwargs() | {
+            "stored": self.stored,
+            "rule": self.screening.rule,
+            "has_eiu": clinic.has_eiu or "hp_igg" in self.screening.inputs,
+            "unasked": clinic.unasked,
+        }
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         context = super().get_context_data(**kwargs)

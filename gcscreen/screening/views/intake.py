@@ -55,9 +55,13 @@ class Intake(GuardedForm):
 
     def get_form_kwargs(self) -> dict[str, Any]:
         clinic = self.clinic
-        options = {"rule": clinic.scoring_rule, "has_eiu": clinic.has_eiu}
-        options["numbers_tubes"] = clinic.tracks_specimens
-        return super().get_form_kwargs() | options | {"is_registered": self.patient is not None}
+        return super().get_form_kwargs() | {
+            "rule": clinic.scoring_rule,
+            "has_eiu": clinic.has_eiu,
+            "unasked": clinic.unasked,
+            "numbers_tubes": clinic.tracks_specimens,
+            "is_registered": self.patient is not None,
+        }
 
     def form_valid(self, form: IntakeForm) -> HttpResponse:
         try:

@@ -28,6 +28,7 @@ from gcscreen.screening.domain.patient_record import Origin
 from gcscreen.screening.models import Screening
 from gcscreen.screening.queries.endoscopists import endoscopists_at
 from gcscreen.screening.services.applying.reported_finding import check_date
+from gcscreen.screening.services.applying.restored_results import restore_results
 from gcscreen.screening.services.matching.which_screening import joinable
 from gcscreen.screening.services.submit import editing
 from scoring.problems import Problem
@@ -268,3 +269,4 @@ def retract(followup: FollowUp, note: str, *, entry: int) -> None:
     for each in named + followup.resting_on(named[0]):
         assert each.id is not None
         _add(followup, Retraction(entry=each.id), note)
+        restore_results(followup.screening, each.id, Origin())

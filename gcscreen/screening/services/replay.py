@@ -24,6 +24,7 @@ from gcscreen.screening.domain.patient_record import (
 )
 from gcscreen.screening.domain.twins import absorb
 from gcscreen.screening.services.applying.amend import amend_details, personalised
+from gcscreen.screening.services.applying.restored_results import restore_results
 from gcscreen.screening.services.identity.hand_over import personalise
 from gcscreen.screening.services.matching.patient_index import PatientIndex
 from gcscreen.screening.services.matching.same_person import contradictions
@@ -191,6 +192,8 @@ class Replay:
             entry.content, before, entries
         ):
             entries.append(entry)
+            if former and screening and isinstance(entry.content, Retraction):
+                restore_results(screening, entry.content.entry, entry.origin._replace(note=""))
         if isinstance(entry.content, Merge):
             patient.details = entry.content.other | patient.details
             for each in patient.screenings:

@@ -65,7 +65,8 @@ def example_of(field_type):
 
 
 def example(kind):
-    fields = [field for field in inspect.type_info(kind).fields if field.name not in SITES_OWN]
+    left_out = (*SITES_OWN, "relied_on")  # That is an assessment, which is worked out.
+    fields = [field for field in inspect.type_info(kind).fields if field.name not in left_out]
     return kind.checked({field.name: example_of(field.type) for field in fields})
 
 

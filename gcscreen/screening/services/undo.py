@@ -94,13 +94,14 @@ def _mark_changes(replay: Replay, import_id: int) -> Iterable[str]:
             yield "removed"
             continue
         _patient, screening = replay.screenings[former.id]
-        is_kept, is_doubted = screening in replay.kept, _was_acted_on(former, screening)
+        is_kept, (is_doubted, relied_on) = screening in replay.kept, _doubt(former, screening)
         is_unseen = is_doubted and not FollowupState(screening).is_changed
         if _facts(screening) == _facts(former) and not is_unseen:
             continue
         undone = Undo(
             import_id=import_id,
             needs_review=is_kept or is_doubted,
+            relied_on=relied_on,
             was=former.assessment.recommendation,
             became=screening.assessment.recommendation,
         )
@@ -114,13 +115,18 @@ def _facts(screening: ScreeningRecord) -> tuple:
     return screening.inputs, screening.assessment.recommendation, others
 
 
-def _was_acted_on(former: ScreeningRecord, screening: ScreeningRecord) -> bool:
-    """Whether someone relied on a result or a finding that is no longer the record's."""
+def _doubt(former: ScreeningRecord, screening: ScreeningRecord) -> tuple[bool, Assessed | None]:
+    """Whether someone relied on what is no longer the record's and, if only on a result, which."""
     if all(entry.is_derived or not entry.content.is_work for entry in screening.entries):
-        return False
+        return False, None
     before, now = FollowupState(former), FollowupState(screening)
+    if before.findings != now.findings:
+        return True, None
     relied_on = before.acted_on or (before.assessed if before.closure else None)
-    return before.findings != now.findings or before.overtakes(relied_on, now.assessed)
+    if not before.overtakes(relied_on, now.assessed):
+        return False, None
+    # Other entries of the import, such as a referral, change what counts as overtaking.
+    return True, relied_on if now.overtakes(relied_on, now.assessed) else None
 
 
 def _keep_ids_apart(formers: list[PatientRecord], patients: list[PatientRecord]) -> None:

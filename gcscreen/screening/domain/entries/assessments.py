@@ -85,18 +85,21 @@ class Undo(Content, tag="undo", frozen=True, kw_only=True):
     """Left on a screening that an undo has changed."""
 
     title = _("Import undone")
-    identifying = ()
+    identifying = ("relied_on",)
     is_exported = False
     is_work = False
 
     import_id: int
     # Someone has acted on what the import said.
     needs_review: bool = False
+    # If only the result is in doubt, the one that they saw. The doubt ends if it comes back.
+    relied_on: Assessed | None = None
     was: RecommendationCode | None = None
     became: RecommendationCode | None = None
 
     def play(self, state: "FollowupState") -> None:
-        state.is_doubted |= self.needs_review
+        state.acted_on = self.relied_on or state.acted_on
+        state.is_doubted |= self.needs_review and not self.relied_on
         if self.needs_review and self.was != self.became and self.became in FOR_GASTROSCOPY:
             state.reopen(voids_plan=True)
 

@@ -86,6 +86,8 @@ def anonymous_values(values: Values) -> Values:
 
 
 def _anonymous(value: Any) -> Any:
+    if isinstance(value, Content):
+        return value.anonymous()
     return anonymous_values(value) if isinstance(value, dict) else type(value)()
 
 

@@ -7,16 +7,20 @@ from django.urls import reverse
 
 from gcscreen.exchange.imports.inbox import Inbox
 from gcscreen.exchange.models import Import
+from gcscreen.followup.domain import FollowUp
+from gcscreen.followup.services import retract
 from gcscreen.laboratory.tubes import services
 from gcscreen.screening.counts.rebuild import counts_are_right
-from gcscreen.screening.models import Screening, SpecimenNumber, Tube
+from gcscreen.screening.models import Entry, Screening, SpecimenNumber, Tube, WaitingRow
 from gcscreen.screening.services import specimen_numbers
 from gcscreen.screening.services.identity.erase import erase
+from gcscreen.screening.services.submit import editing
 from tests.exchange.conftest import import_file, page, upload  # noqa: F401
 from tests.forms import accept
 from tests.laboratory.samples import G17, PANEL, bundle, observation, obx, oru
 from tests.laboratory.tubes import RESULTS, drawn, ids_of, status_of
-from tests.people import SYSTEM, resident_id
+from tests.operations.releases.replaying import patients_who_would_change
+from tests.people import SYSTEM, record_of, resident_id
 from tests.register.lists import enrol
 
 
@@ -91,6 +95,35 @@ def test_an_undone_rejection_gives_the_results_back(send, clinic):
     assert state_of(screening) == [("decision", "no_referral", False)]
 
 
+def retract_rejection(screening):
+    with editing(SYSTEM, [screening.patient_id]) as (patient,):
+        entry = Entry.objects.get(kind="tube_rejected").pk
+        retract(FollowUp(patient, patient.screenings[0]), "Wrong tube", entry=entry)
+    assert patients_who_would_change() == []
+    return record_of(screening).screenings[0].inputs
+
+
+def test_a_retracted_rejection_gives_the_results_back(send, clinic):
+    screening = drawn(clinic, "A1")
+    send(result("A1", g17="9"))
+    services.reject(SYSTEM, ids_of("A1"), "haemolysed")
+    retract_rejection(screening)
+    assert (state_of(screening), status_of("A1")) == ([("decision", "refer", False)], ["reported"])
+
+
+@pytest.mark.parametrize(("second", "g17", "fasting"), [(None, "1", "no"), ("9", "9", "yes")])
+def test_a_retracted_rejection_never_mixes_two_tubes(send, clinic, second, g17, fasting):
+    screening = drawn(clinic, "A1", fasting="no")
+    send(result("A1"))
+    send({"specimen_id": "A1", "remark": "rejected"})
+    services.draw(SYSTEM, screening.pk, {"specimen_id": "A2", "fasting": "yes"})
+    if second:
+        send(result("A2", g17=second))
+    inputs = retract_rejection(screening)
+    assert (inputs["g17"], inputs["fasting"]) == (g17, fasting)
+    assert status_of("A2") == ["reported" if second else "drawn"]
+
+
 def test_a_scan_never_rejects_last_years_tube(send, sign_in, clinic):
     drawn(clinic, "12", days_ago=365)
     send(result("12"))
@@ -139,6 +172,22 @@ def test_an_undone_file_brings_bulk_decisions_back_and_keeps_a_referral(send, si
     assert status_of("A1", "A2") == ["drawn"] * 2
 
 
+def test_an_undone_file_that_comes_again_changes_only_the_decisions_that_it_overtakes(
+    send, sign_in, clinic
+):
+    low, referred, worse = (drawn(clinic, number) for number in ("A1", "A2", "A3"))
+    send(result("A1"), result("A2", g17="9"), result("A3"))
+    accept(sign_in("clinician"), low, referred, worse)
+    before = state_of(low, referred)
+    for _twice in range(2):
+        undo_last()
+        assert all(changed for *_rest, changed in state_of(low, referred, worse))
+        send(result("A1"), result("A2", g17="9"), result("A3", g17="9"))
+        assert state_of(low, referred, worse) == [*before, ("decision", "refer", True)]
+    erase(SYSTEM, low.patient_id)
+    assert "A1" not in str(list(Entry.objects.values_list("data")))
+
+
 def test_the_result_of_an_erased_persons_tube_brings_nothing_back(send, clinic):
     who = {"name": "吕长江", "national_id": resident_id(), "phone": "10055501234"}
     who |= {"locality": "Hamlet", "address": "Lane 77"}
@@ -152,3 +201,21 @@ def test_the_result_of_an_erased_persons_tube_brings_nothing_back(send, clinic):
     stored = str([list(model._base_manager.values()) for model in tables])
     assert [each for each in (*who.values(), number, person.number) if each in stored] == []
     assert Tube.objects.get().status == "reported"
+
+
+@pytest.mark.parametrize("pid", ["PID|1||PS1", "PID|1||PS1||Lv^Changjiang", "PID|1||||吕长江"])
+def test_an_erased_persons_late_message_is_not_kept(clinic, pid):
+    erase(SYSTEM, drawn(clinic, "S1", name="吕长江").patient_id)
+    message = oru(*PANEL, pid=pid, taken=f"{clinic.today():%Y%m%d}")
+    answer = Inbox(SYSTEM, clinic, "LIS").answer_hl7(message.encode())
+    assert "MSA|AA" in answer and "erased" in answer
+    assert not WaitingRow.objects.exists()
+
+
+def test_a_laboratorys_own_number_is_left_out_only_for_the_erased_person(send, clinic):
+    erase(SYSTEM, drawn(clinic, "12", name="吕长江").patient_id)
+    send(result("12", name="吕长江"), result("12", name="王芳"))
+    assert ["王芳" in row.data for row in WaitingRow.objects.all()] == [True]
+    drawn(clinic, "12", name="吕长江", patient_id="namesake")
+    send(result("12", name="吕长江"))
+    assert status_of("12") == ["reported"]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from django.utils import timezone
@@ -21,7 +21,7 @@ from gcscreen.screening.services import bulk
 from gcscreen.screening.services.bulk import Progress
 from gcscreen.screening.services.changes import Change, Outcome
 from gcscreen.screening.services.identity.marks import Marks
-from gcscreen.screening.services.matching import erased_keys
+from gcscreen.screening.services.matching.erased_keys import LateResults
 from scoring.fields import FIELDS, Values
 from scoring.problems import Problem, check_limit
 from scoring.reading.rows import Row
@@ -87,6 +87,9 @@ class Importer:
             services.list_alarms(self.actor, self.import_, refused)
             Upload.objects.filter(for_import=self.import_).delete()
 
+    def holds_the_erased(self) -> bool:
+        return any(self._is_marked(row.record) for row in self.source)
+
     def check_refused(self, skip_refused: bool) -> None:
         if (count := self.import_.counts["refused"]) and not skip_refused:
             raise Problem(_("Nothing was stored. Refused rows: %(count)d.") % {"count": count})
@@ -133,8 +136,9 @@ class Importer:
         reason, (tube_alone, rejection) = self.reason(outcome), rejection_in(row)
         if rejection and not reason:
             row, reason = tube_alone, labelled(Rejected.title, rejection.label)
-        held = HeldRow(
+        return HeldRow(
             for_import=self.import_,
+            clinic_id=self._clinic_id(row.record),
             number=row.number,
             status=self.status_of(outcome),
             reason=reason,
@@ -147,19 +151,17 @@ class Importer:
             patient_id=outcome.patient_id,
             screening_id=outcome.screening_id,
         )
-        with suppress(Problem):
-            held.clinic_id = self.maker.clinic_id(row.record)
-        return held
 
     def _changes(self, progress: Progress) -> Iterator[Change]:
-        answers, is_erased_tube = self.import_.answers, erased_keys.tube_finder()
+        answers, late = self.import_.answers, LateResults()
         settings = {"register_new": True} if answers.get("register_new") else {}
         settings |= {"assumes_sound": True} if answers.get("samples") == "sound" else {}
         for done, row in enumerate(self.source, 1):
             row, rejection = rejection_in(row)
             number, record, problems = row.number, row.record, row.problems
-            is_erased = self._erased and self._is_erased(record)
-            if is_erased or is_erased_tube(record.get("specimen_id", "")):
+            if (self._erased and self._is_marked(record)) or (
+                late and late.include(record, self._clinic_id(record), "register_new" in settings)
+            ):
                 self.left_out += 1
                 continue
             if "symptoms" in record and is_alarming(record):
@@ -181,11 +183,15 @@ class Importer:
         # A second table in the file may have added columns.
         self.import_.titles = self.source.titles
 
-    def _is_erased(self, record: Values) -> bool:
-        clinic_id = None
-        with suppress(Problem):
-            clinic_id = self.maker.clinic_id(record)
+    def _is_marked(self, record: Values) -> bool:
+        clinic_id = self._clinic_id(record)
         return any(marks.are_surely_in(record, clinic_id) for marks in self._erased)
+
+    def _clinic_id(self, record: Values) -> int | None:
+        try:
+            return self.maker.clinic_id(record)
+        except Problem:
+            return None
 
     def _count(self) -> None:
         self.import_.counts = Counter(

@@ -11,6 +11,7 @@ from gcscreen.exchange.imports.services import store_records
 from gcscreen.laboratory.sent import Read, Sent, reads_of
 from gcscreen.screening.domain.holds import Hold
 from gcscreen.screening.services.changes import Outcome, Status
+from gcscreen.screening.services.matching.erased_keys import LateResults
 from scoring.problems import Problem
 
 MAX_RECORDS = 1000
@@ -35,7 +36,19 @@ def check_count(count: int) -> None:
 def receive(actor: Actor, clinic: Clinic, sent: Sequence[Sent], source: str) -> list[Receipt]:
     """Store the sound records, in one transaction. Raises Problem for too many."""
     check_count(len(sent))
-    return store_reads(actor, list(reads_of(clinic.pk, sent)), source)
+    reads, late = list(reads_of(clinic.pk, sent)), LateResults()
+    are_erased = [
+        late and late.include(each.change.values, clinic.pk, each.change.register_new)
+        for each in reads
+    ]
+    kept = [read for read, is_erased in zip(reads, are_erased, strict=True) if not is_erased]
+    receipts = iter(store_reads(actor, kept, source))
+    return [
+        Receipt(read.sent, "unchanged", None, [], [str(Hold.ERASED.label)])
+        if is_erased
+        else next(receipts)
+        for read, is_erased in zip(reads, are_erased, strict=True)
+    ]
 
 
 def store_reads(actor: Actor, reads: Sequence[Read], source: str) -> list[Receipt]:

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from gcscreen.exchange.models import DRAFTS, HeldRow, Import, State, Upload
 from gcscreen.jobs.models import Job
+from gcscreen.jobs.queue import enqueue
 from gcscreen.screening.domain.patient_record import PatientRecord
 from gcscreen.screening.services.identity.marks import Marks, known_as
 from gcscreen.screening.services.unmatched import forget_settled
@@ -52,7 +53,7 @@ def forget_patient(patient: PatientRecord, **_signal: Any) -> None:
 
 
 def _leave_out(draft: Import, marks: Marks, is_shown: bool) -> None:
-    """An upload cannot be edited, so it keeps the marks by which to skip the person's rows."""
+    """Only a job has time to read the upload. Until then, marks keep the person's rows out."""
     # Every command loads this module as it starts, and few need the file readers.
     from gcscreen.exchange.imports import tasks
 
@@ -66,3 +67,4 @@ def _leave_out(draft: Import, marks: Marks, is_shown: bool) -> None:
             tasks.start(tasks.store, draft, draft.user_id, State.IMPORTING)
         else:
             tasks.start(tasks.check, draft, draft.user_id, State.CHECKING)
+    enqueue(tasks.empty_upload, None, import_id=draft.pk)

@@ -1,17 +1,20 @@
 """The work of a web import, which a worker does so that no tab need stay open."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 import msgspec
+from django.core.exceptions import ObjectDoesNotExist
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from gcscreen.clinics.access import Actor
 from gcscreen.exchange.imports import preview, remembered, services
 from gcscreen.exchange.imports.changes import Clinics
 from gcscreen.exchange.imports.importer import Importer
 from gcscreen.exchange.imports.undo import undo_import
-from gcscreen.exchange.models import Import, State, Upload
+from gcscreen.exchange.models import DRAFTS, Import, State, Upload
 from gcscreen.jobs.models import Job
 from gcscreen.jobs.queue import enqueue
 from gcscreen.screening.domain.holds import NO_SCREENING
@@ -51,7 +54,7 @@ def check(job: Job) -> None:
 
 
 def _preview(job: Job, import_: Import) -> Importer:
-    work = _import(job, import_)
+    work = _import(job.actor, import_)
     import_.columns = work.columns()
     with work.checked(partial(job.progress, step=_("Checking each row"))):
         rows = work.held_rows()
@@ -80,7 +83,7 @@ def _preview(job: Job, import_: Import) -> Importer:
 def store(job: Job) -> None:
     import_ = _import_of(job)
     previewed = import_.counts["refused"]
-    work = _import(job, import_)
+    work = _import(job.actor, import_)
 
     def claim() -> None:
         _import_of(job, lock=True)
@@ -91,6 +94,20 @@ def store(job: Job) -> None:
 
     with work.checked(partial(job.progress, step=_("Importing"))):
         work.store(skip_refused=True, claim=claim)
+
+
+def empty_upload(job: Job, import_id: int) -> None:
+    """Delete a waiting file if it holds an erased person, or cannot be read to find out."""
+    draft = Import.objects.filter(pk=import_id, state__in=DRAFTS)
+    with suppress(Problem, ObjectDoesNotExist):
+        if not _import(job.actor, draft.get()).holds_the_erased():
+            return
+    with transaction.atomic():
+        import_ = draft.select_for_update().first()
+        # One that is being imported leaves the person out, and then deletes the file.
+        if import_ and not (import_.is_busy and import_.state == State.IMPORTING):
+            Upload.objects.filter(for_import=import_).update(content=b"")
+            start(check, import_, import_.user_id, State.CHECKING)
 
 
 def undo(job: Job) -> None:
@@ -104,7 +121,11 @@ def _import_of(job: Job, lock: bool = False) -> Import:
     raise Problem(_("The upload was removed."))
 
 
-def _import(job: Job, import_: Import) -> Importer:
+def _import(actor: Actor, import_: Import) -> Importer:
     upload = Upload.objects.get(for_import=import_)
+    if upload.erased and not upload.content:
+        raise Problem(
+            _("The file was deleted, because it may hold a person who was erased. Upload it again.")
+        )
     erased = msgspec.convert(upload.erased, list[Marks])
-    return Importer(job.actor, import_, bytes(upload.content), Clinics(job.actor), erased)
+    return Importer(actor, import_, bytes(upload.content), Clinics(actor), erased)

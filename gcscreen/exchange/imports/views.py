@@ -8,6 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
+from more_itertools import flatten
 
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.pages import GuardedForm
@@ -57,7 +58,10 @@ class Imports(GuardedForm):
         if import_.clinic:
             remembered.recall(import_)
         tasks.start(tasks.check, import_, user_id, State.CHECKING)
-        Upload.objects.create(for_import=import_, content=file.read())
+        # It may be a file that an erasure deleted, and then it still leaves that person out.
+        emptied = Upload.objects.filter(for_import__user=user_id, content=b"")
+        erased = list(flatten(emptied.values_list("erased", flat=True)))
+        Upload.objects.create(for_import=import_, content=file.read(), erased=erased)
         return import_.get_absolute_url()
 
 

@@ -100,6 +100,6 @@ class RemovedPatient(models.Model):
 
 
 class ErasedKey(models.Model):
-    """A keyed hash of an erased person's patient ID or resident ID."""
+    """A keyed hash of an ID by which a row could name an erased person."""
 
     digest = models.CharField(max_length=64, primary_key=True)

@@ -75,6 +75,7 @@ def test_other_peoples_upload_can_still_be_confirmed(sign_in, clinic):
     manager, screening = sign_in("manager"), screen(clinic, HIS)
     pending = upload(manager, as_csv(OTHER))
     erase(SYSTEM, screening.patient_id)
+    run_jobs()
     press(manager, pending, "confirm")
     assert Patient.objects.filter(name="王芳").exists()
 
@@ -85,7 +86,8 @@ def test_he_is_neither_shown_nor_imported_from_a_shared_upload(
     sign_in, clinic, other_clinic, at, is_confirmed
 ):
     manager, screening = sign_in("manager", at=None), screen(clinic, HIS)
-    pending = upload(manager, as_csv(HIS | {"screening_date": "2026-06-01"}, OTHER), at)
+    shared = as_csv(HIS | {"screening_date": "2026-06-01"}, OTHER)
+    pending = upload(manager, shared, at)
     assert "吕长江" in page(manager, pending)
     if is_confirmed:
         sent = {"action": "confirm", "seen": pending.version}
@@ -94,9 +96,12 @@ def test_he_is_neither_shown_nor_imported_from_a_shared_upload(
     assert traces() == []
     run_jobs()
     if not is_confirmed:
-        assert "details were erased: 1" in page(manager, pending)
+        assert not Upload.objects.get().content and "Upload it again" in page(manager, pending)
+        again = upload(manager, shared, at)
+        assert "details were erased: 1" in page(manager, again)
         assert traces() == []
-        press(manager, Import.objects.get(), "confirm")
+        press(manager, again, "confirm")
+        press(manager, Import.objects.get(pk=pending.pk), "discard")
     assert set(Patient.objects.values_list("name", flat=True)) == {"", "王芳"}
     assert (traces(), WaitingRow.objects.count(), Upload.objects.count()) == ([], 0, 0)
 

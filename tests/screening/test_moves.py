@@ -284,3 +284,31 @@ def test_a_specimen_number_alone_never_replaces_results(clinic):
         )
         assert outcome.hold == "specimen_alone"
     assert record_of(screening).screenings[0].inputs["g17"] == "9"
+
+
+@either_way
+@pytest.mark.parametrize(
+    ("values", "booking", "steps"),
+    [
+        ({}, [], ["plan", "to_book"]),
+        ({}, [BOOKED], ["booked", "plan"]),
+        ({"symptoms": "melaena"}, [], ["to_book", "plan"]),
+    ],
+)
+def test_a_merge_leaves_one_open_referral(clinic, keep_first, values, booking, steps):
+    first = screen(clinic, g17="9", **values)
+    second = screen(clinic, g17="9", patient_id="002", screening_date="2026-04-01")
+    follow(first, ("decision", ON | {"refer": True}), *booking)
+    follow(second, ("decision", ON | {"refer": True}))
+    merged(first, second, keep_first)
+    assert list(Screening.objects.order_by("date").values_list("step", flat=True)) == steps
+
+
+def test_a_patient_is_told_of_the_appointment_that_a_merge_cancels(sign_in, clinic):
+    first, second = screen(clinic), screen(clinic, patient_id="002", screening_date="2026-04-01")
+    follow(first, BOOKED)
+    follow(second, ("referral", ON | {"status": "booked", "appointment": "2099-02-05"}))
+    assert merged(first, second).step == "booked"
+    second.refresh_from_db()
+    assert (second.appointment, second.to_tell) == (None, "appointment")
+    assert "Zhang Wei" in sign_in("nurse").get(reverse("results_to_give")).text

@@ -61,7 +61,14 @@ class Programme:
         unlink(SYSTEM, id, sorted(records_of(id) - {id})[:1], "Two people")
 
     def merge(self):
-        merge(SYSTEM, *self.some(2, together=True), "Registered twice")
+        kept, other = self.some(2, together=True)
+        merge(SYSTEM, kept, other, "Registered twice")
+        theirs = Screening.objects.filter(patient=kept)
+        if referred := [each for each in theirs if self.promised.get(each.date) == "referral"]:
+            # One referral serves for them all.
+            (left,) = (each for each in referred if each.step == "to_book")
+            for each in set(referred) - {left}:
+                del self.promised[each.date]
 
     def transfer(self):
         (id,) = self.some(1)

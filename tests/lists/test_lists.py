@@ -11,6 +11,7 @@ from gcscreen.audit.models import Action, AuditEvent
 from gcscreen.clinics.models import Clinic, Membership
 from gcscreen.lists import pages
 from gcscreen.lists.columns import Cell
+from gcscreen.screening.presenters.rows import screening_rows
 from tests.people import follow, screen
 
 TO_BOOK = reverse("worklist", args=["to_book"])
@@ -154,3 +155,10 @@ def test_a_tap_dials_one_number(typed, link):
 def test_a_cell_in_a_spreadsheet_keeps_its_notes():
     cell = Cell("No answer", notes=[date(2026, 4, 1), None, Cell("Changed", tag="medium")])
     assert cell.text == "No answer; 1 Apr 2026; Changed"
+
+
+def test_an_urgent_patients_wait_does_not_start_again_at_the_referral(clinic):
+    screening = screen(clinic, symptoms="melaena")
+    follow(screening, ("decision", {"on": str(clinic.today()), "refer": True}))
+    (row,) = screening_rows([screening.pk])
+    assert (row.step.name, row.days_waiting) == ("to_book", (clinic.today() - screening.date).days)

@@ -56,6 +56,9 @@ def steps(patient: PatientRecord, played: Played, months: Months) -> list[Step]:
         if step.name != "closed" and (reason := _ended(patient, sound, index, step)):
             since = state.closure.on if state.closure else screening.date
             step = Step("closed", since, reason=reason)
+        elif step.is_urgent and state.alarm:
+            # The wait is for a gastroscopy, whatever steps have been taken towards it.
+            step = step._replace(since=min(step.since, state.alarm.told_on))
         if state.next_call and may_contact(patient, sound):
             step = step._replace(next_call=state.next_call)
         found[screening] = step

@@ -34,6 +34,7 @@ _PLACES = ("locality", "address")
 _MAY_BE_NA = ("name", "clinic", "locality")
 # What a program makes of digits that it takes for a number: 13800000001.0 or 13,800,000,001.
 _AS_A_NUMBER = re.compile(r"([0-9]+|[0-9]{1,3}(?:,[0-9]{3}){2,})(?:\.00?)?")
+_WITH_A_POINT = re.compile(r"[0-9]+\.[0-9]+")
 _LONG = re.compile(r"[^\0-~]{4}|[ -~][^\0-~]| \D+ \D|\d [a-z]")
 # More than any name, whatever it says.
 _NAME_AND_NOTE = re.compile(r"\w ?[(（;；:：].*\w\w|[一-鿿]{2}[ ,，]+[一-鿿]{4}")
@@ -158,8 +159,20 @@ class TextColumn(Column):
         value = "" if self._is_placeholder(text) else self.kind.parse(text)
         if self.target in ("national_id", "phone") and (digits := _AS_A_NUMBER.fullmatch(value)):
             value = digits[1].replace(",", "")
+        elif value.endswith(".0") and value[:-2].isdecimal() and self._is_of_whole_ids:
+            value = value[:-2]
         values = {self.target: value} if value else {}
         return values | remarks.read(text) if self._holds_a_note(text) else values
+
+    @cached_property
+    def _is_of_whole_ids(self) -> bool:
+        """Whether 123.0 is how a program saved the patient ID 123. Beside 1.1, 1.0 is an ID."""
+        if self.target != "patient_id" or self.header.rank == AS_IT_IS:
+            return False
+        if self.answers.get("patient_ids") == "as_written":
+            return False
+        cells = (cell.strip() for cell in self.all_cells())
+        return not any(has_a_point(cell) and not cell.endswith(".0") for cell in cells)
 
     def _is_placeholder(self, text: str) -> bool:
         is_name = self.target in _MAY_BE_NA and text.lower() in ("na", "nan")
@@ -254,6 +267,10 @@ class FreeTextColumn(Column):
             return ""
         is_title = re.search("[:：]", group)
         return name if is_title or group in name else f"{group} {name}"
+
+
+def has_a_point(code: str) -> bool:
+    return bool(_WITH_A_POINT.fullmatch(code))
 
 
 def is_free_text(target: str) -> bool:

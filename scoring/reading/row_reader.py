@@ -154,6 +154,9 @@ class RowReader:
         return cells + [""] * (self._width - len(cells))
 
     def _distinct(self, at: int) -> set[str]:
+        if at in self.columns and isinstance(self.columns[at].kind, Text):
+            # IDs are many and are seldom asked for, so the survey leaves them out.
+            return {cells[at] for cells in self._whole_lines()}
         return self._survey.get(at, set())
 
     def _distinct_dates(self) -> set[str]:

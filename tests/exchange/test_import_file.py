@@ -6,10 +6,11 @@ from django.core.management import CommandError, call_command
 from gcscreen.audit.models import AuditEvent
 from gcscreen.clinics.models import Clinic
 from gcscreen.exchange.models import Import
+from gcscreen.patients.models import Patient
 from gcscreen.screening.counts.rebuild import counts_are_right
 from gcscreen.screening.models import Entry, Screening
 from tests.paths import CASES, DATA
-from tests.people import BLOOD, QUESTIONNAIRE, P, record_of, waiting_rows
+from tests.people import BLOOD, QUESTIONNAIRE, P, record_of, screen, waiting_rows
 
 
 def scores():
@@ -150,3 +151,18 @@ def test_an_hl7_file_is_matched_like_any_other(import_file, tmp_path):
 def test_other_peoples_messages_store_nothing(import_file, public):
     for path in [*(public / "hl7v2").iterdir(), *(public / "fhir").iterdir()]:
         assert "Nothing changed" in import_file(path=path).out, path
+
+
+@pytest.mark.parametrize(
+    ("stored", "sent", "codes"),
+    [
+        (["123"], ["123.0", "124.0"], {"123", "124"}),
+        ([], ["1.0", "1.1"], {"1.0", "1.1"}),
+        (["1", "1.0"], ["1.0", "2.0"], {"1", "1.0", "2.0"}),
+    ],
+)
+def test_an_id_that_was_saved_as_a_number_loses_its_point(import_file, clinic, stored, sent, codes):
+    for code in stored:
+        screen(clinic, patient_id=code)
+    import_file(*(P | {"patient_id": code} for code in sent))
+    assert set(Patient.objects.values_list("code", flat=True)) == codes

@@ -1,15 +1,19 @@
 """The kinds of file that can be imported. Each has the same methods."""
 
+from collections import ChainMap
 from pathlib import Path
 
+from gcscreen.clinics.models import Clinic
 from gcscreen.exchange.exports.columns import BESIDES_FIELDS
 from gcscreen.exchange.imports.changes import ChangeMaker
 from gcscreen.exchange.imports.lab_file import LabFile
 from gcscreen.exchange.imports.lab_messages import is_lab_file
 from gcscreen.exchange.models import Import
+from gcscreen.patients.models import Patient
 from gcscreen.screening.domain.field_groups import ANSWERS
 from gcscreen.screening.services.changes import Change
 from scoring.reading import flags
+from scoring.reading.columns import has_a_point
 from scoring.reading.files import Reading
 from scoring.reading.headers import STRAY, UNREAD
 from scoring.reading.rows import Row
@@ -54,4 +58,12 @@ class Spreadsheet(Reading):
 def source_of(content: Path | bytes, import_: Import) -> Spreadsheet | LabFile:
     if is_lab_file(content):
         return LabFile(content, import_)
-    return Spreadsheet(content, import_.answers, BESIDES_FIELDS)
+    known = {"patient_ids": "as_written"} if _has_ids_with_a_point(import_.clinic) else {}
+    return Spreadsheet(content, ChainMap(import_.answers, known), BESIDES_FIELDS)
+
+
+def _has_ids_with_a_point(clinic: Clinic | None) -> bool:
+    """Where patients have IDs such as 1.0, a file's 1.0 does not stand for 1."""
+    patients = Patient.objects.filter(clinic=clinic) if clinic else Patient.objects.all()
+    found = patients.filter(code__contains=".", merged_into=None).values_list("code", flat=True)
+    return any(map(has_a_point, found))

@@ -11,7 +11,7 @@ from gcscreen.screening.services.bulk import staged
 from gcscreen.screening.services.changes import Change
 from gcscreen.screening.services.identity.merge import merge
 from gcscreen.screening.services.undo import undo
-from tests.people import BLOOD, QUESTIONNAIRE, SYSTEM, record_of, screen
+from tests.people import BLOOD, QUESTIONNAIRE, SYSTEM, record_of, resident_id, screen
 
 
 def publish(changes, import_id=1):
@@ -158,3 +158,16 @@ def test_two_ids_that_are_merged_while_their_file_is_read_lose_nothing(clinic, m
     (case,) = record_of(Screening.objects.get()).screenings
     assert (case.inputs["g17"], case.inputs["symptoms"]) == ("3.0", "melaena")
     assert counts_are_right()
+
+
+@pytest.mark.parametrize("chunk", [1, 2000])
+@pytest.mark.parametrize("who", [{"patient_id": "000"}, {"national_id": resident_id()}])
+def test_rows_under_a_stored_patients_other_id_keep_their_order(clinic, monkeypatch, chunk, who):
+    monkeypatch.setattr(spool, "CHUNK", chunk)
+    for code in ("001", "000"):
+        screen(clinic, QUESTIONNAIRE, patient_id=code, national_id=resident_id())
+    visit = {name: QUESTIONNAIRE[name] for name in ("name", "symptoms")}
+    visit |= {"screening_date": "2026-09-01", "fried_food": "regular"}
+    rows = visit | {"patient_id": "001"}, visit | who | {"fried_food": "occasional"}
+    assert publish([Change(clinic.pk, row) for row in rows]) == {"new": 1, "refused": 1}
+    assert record_of(Screening.objects.first()).screenings[-1].inputs["fried_food"] == "regular"

@@ -2,13 +2,15 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from itertools import compress
+from itertools import chain, compress
 
 import msgspec
 from more_itertools import chunked
 
+from gcscreen.core.rows import one_of
+from gcscreen.patients.domain.keys import national_id_key
 from gcscreen.patients.models import Patient
-from gcscreen.screening.models import Screening
+from gcscreen.screening.models import FurtherId, Screening
 from gcscreen.screening.services.changes import Change
 from gcscreen.screening.services.matching.patient_index import ids_in_use, resident_id_in
 from gcscreen.screening.services.storage.statements import decode_change
@@ -25,9 +27,10 @@ class Spool:
         self._db.execute("CREATE TABLE spool (clinic, code, number, specimen, is_lone, change)")
         merged = Patient.objects.filter(merged_into__isnull=False)
         aliases = {
-            (clinic_id, code): survivor
-            for clinic_id, code, survivor in merged.values_list(
-                "clinic", "code_key", "merged_into__code_key"
+            (clinic_id, code): own
+            for clinic_id, code, own in chain(
+                merged.values_list("clinic", "code_key", "merged_into__code_key"),
+                FurtherId.objects.values_list("clinic", "key", "patient__code_key"),
             )
         }
         self._db.executemany(
@@ -35,12 +38,14 @@ class Spool:
         )
         self._db.execute("CREATE INDEX by_patient ON spool (clinic, code)")
         has_lone = self._file_lone_specimens()
+        self._add_stored_residents()
         # A result with only a specimen ID must meet everyone who has that ID, or it could join
         # the wrong one. Each join may call for another.
         while self._join_codes("number") or (
             has_lone and self._join_codes("specimen", "max(is_lone)")
         ):
             pass
+        self._db.execute("DELETE FROM spool WHERE change IS NULL")
         (self.size,) = self._db.execute("SELECT count(*) FROM spool").fetchone()
 
     def spans(self) -> list[Span]:
@@ -87,6 +92,17 @@ class Spool:
             codes = ((stored.get(tuple(key)) or f" {rowid}", rowid) for rowid, *key in rows)
             self._db.executemany("UPDATE spool SET code = ? WHERE rowid = ?", codes)
         return bool(lone)
+
+    def _add_stored_residents(self) -> None:
+        """An empty row ties a resident ID to its stored patient, where a row has another code."""
+        given = self._db.execute("SELECT clinic, code, number FROM spool WHERE number <> ''")
+        ties: list[tuple] = []
+        for rows in chunked(given, CHUNK):
+            keys = {national_id_key(number): number for _clinic, _code, number in rows}
+            holders = Patient.objects.filter(one_of("national_id_key", keys), merged_into=None)
+            stored = holders.values_list("clinic", "code_key", "national_id_key")
+            ties += {(at, code, keys[key]) for at, code, key in stored if key}.difference(rows)
+        self._db.executemany("INSERT INTO spool (clinic, code, number) VALUES (?, ?, ?)", ties)
 
     def _join_codes(self, column: str, condition: str = "true") -> bool:
         """Give one code to the rows that share a value here. False if they had one already."""

@@ -152,7 +152,8 @@ def people() -> models.QuerySet[Staff]:
 class SettingChange(models.Model):
     """Who changed a clinic's rule, a feature, a target or another of its settings."""
 
-    clinic = models.ForeignKey(Clinic, models.CASCADE, related_name="setting_changes")
+    # None for a change to a region.
+    clinic = models.ForeignKey(Clinic, models.CASCADE, null=True, related_name="setting_changes")
     by = models.ForeignKey(Staff, models.PROTECT, null=True, related_name="+")
     at = models.DateTimeField(auto_now_add=True)
     setting = models.CharField(max_length=40)  # A field of `Clinic`, or of `Target` and its year.

@@ -94,3 +94,13 @@ def test_an_old_page_of_targets_undoes_nobodys_work(province, clinic):
     client.post(url, {f"screenings-{clinic.pk}": "", f"early_diagnosis_rate-{clinic.pk}": "55%"})
     assert list(Target.objects.values_list("screenings", "early_diagnosis_rate")) == [(20000, 55)]
     assert client.post(url, {f"screenings-{clinic.pk}": "2,5"}).context["form"].errors
+
+
+def test_changes_to_a_region_with_no_clinics_are_recorded(sign_in, clinic):
+    client = sign_in("administrator")
+    client.post(reverse("regions"), {"name": "North"})
+    url = reverse("edit_region", args=[Region.objects.get(name="North").pk])
+    client.post(url, {"name": "South", "parent": clinic.region_id})
+    client.post(url, {"name": "South", "delete": ""})
+    text = client.get(reverse("regions")).text
+    assert all(each in text for each in ("– → North", "North → East / South", "East / South → –"))

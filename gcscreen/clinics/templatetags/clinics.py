@@ -5,24 +5,28 @@ from django.utils.translation import gettext as _
 
 from gcscreen.clinics.features import FEATURES
 from gcscreen.clinics.forms.targets import COLUMNS
-from gcscreen.clinics.models import Clinic
+from gcscreen.clinics.models import Clinic, SettingChange
 from scoring import options
 
 register = template.Library()
 
 
 @register.inclusion_tag("clinics/setting_changes.html")
-def setting_changes(clinic: Clinic) -> dict[str, Any]:
+def setting_changes(clinic: Clinic | None) -> dict[str, Any]:
     """The latest first, each with its setting's name and its two values in words."""
+    changes = SettingChange.objects.filter(clinic=clinic).select_related("by").order_by("-pk")
     return {
+        "title": _("Changes to the rule, features and settings")
+        if clinic
+        else _("Changes to regions"),
         "changes": [
             (
                 change,
                 _title(change.setting),
                 *(_in_words(change.setting, value) for value in (change.before, change.after)),
             )
-            for change in clinic.setting_changes.select_related("by").order_by("-pk")
-        ]
+            for change in changes
+        ],
     }
 
 

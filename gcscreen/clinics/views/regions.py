@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db.models import ProtectedError
 from django.shortcuts import get_object_or_404
 from django.urls import reverse, reverse_lazy
 from django.utils.translation import gettext_lazy as _
@@ -12,9 +11,8 @@ from gcscreen.clinics.forms.regions import RegionForm
 from gcscreen.clinics.models import Region
 from gcscreen.clinics.pages import GuardedForm
 from gcscreen.clinics.regions import Regions
-from gcscreen.clinics.services import save_region
+from gcscreen.clinics.services import delete_region, save_region
 from gcscreen.core.pages import FormPage
-from scoring.problems import Problem
 
 
 class NewRegion(GuardedForm):
@@ -51,9 +49,5 @@ class EditRegion(NewRegion):
     def save(self, form: Any) -> str:
         if "delete" not in self.request.POST:
             return super().save(form)
-        try:
-            form.instance.delete()
-        except ProtectedError:
-            message = _("It has clinics or regions, or has had staff, so it cannot be deleted.")
-            raise Problem(message) from None
+        delete_region(self.request.actor, form.instance)
         return reverse("regions")

@@ -35,9 +35,10 @@ class Device:
     def __init__(self, client):
         self.site = client.get(reverse("outreach")).context["script"]
 
-    def seal(self, taken=None, **values):
+    def seal(self, taken=None, page_in="en", **values):
         form = urlencode(VISIT | values, doseq=True)
         contents = {"ticket": self.site["ticket"], "taken": taken or time.time(), "form": form}
+        contents["language"] = page_in
         key = ec.EllipticCurvePublicKey.from_encoded_point(
             ec.SECP256R1(), b64decode(self.site["key"])
         )

@@ -343,3 +343,9 @@ def test_an_erased_person_with_no_resident_id_is_recognised(nurse, device, clini
     row = WaitingRow.objects.get(reason__contains="erased")
     nurse.post(reverse("outreach_discard", args=[row.pk]))
     assert not WaitingRow.objects.exists()
+
+
+@pytest.mark.parametrize(("chosen", "stored"), [("", "zh-hans"), ("en", "en")])
+def test_a_new_patient_gets_the_language_of_the_page(nurse, device, chosen, stored):
+    send(nurse, device.seal(page_in="zh-hans", language=chosen))
+    assert Screening.objects.get().patient.language == stored

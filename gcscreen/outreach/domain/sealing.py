@@ -34,6 +34,8 @@ class Contents(msgspec.Struct, frozen=True):
     taken: float
     # As a browser sends a form.
     form: str
+    # The one that the page was in.
+    language: str = ""
 
 
 class Opened(NamedTuple):

@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 
 from django.db import transaction
 from django.http import QueryDict
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from gcscreen.clinics.access import Actor
@@ -34,7 +35,8 @@ def take_back(actor: Actor, clinic: Clinic, person: RegisterPerson, answers: Val
     try:
         form.raise_first_error()
         if not _is_stored(change, answers):
-            visits.store(actor, clinic, change, morning, listed.keys() - answers.keys())
+            from_list = listed.keys() - answers.keys()
+            visits.store(actor, clinic, change, morning, from_list, get_language() or "")
     except Problem as problem:
         if problem.field in ("consent", "specimen_id"):
             raise

@@ -53,7 +53,7 @@ class Arrival:
         self, opened: Opened, sender: Staff, at_clinic: Clinic, now: float, device_now: float | None
     ) -> None:
         contents, ticket = opened
-        self.sender, self.ticket = sender, ticket
+        self.sender, self.ticket, self.language = sender, ticket, contents.language
         self.taker = _staff_of(ticket) if ticket else None
         self.own_clinic = Clinic.objects.filter(code=ticket.clinic_code).first() if ticket else None
         self.clinic = self.own_clinic or at_clinic
@@ -74,7 +74,7 @@ class Arrival:
                 message = _("The device's clock was wrong. Give the date of the visit.")
                 raise Problem(message, "screening_date")
             self.form.raise_first_error()
-            visits.store(taker, self.clinic, change, self.when, self.listed)
+            visits.store(taker, self.clinic, change, self.when, self.listed, self.language)
         except Problem as problem:
             held.add(self.sender.pk, change, self.form.typed, problem, digest)
             return "held"

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from datetime import datetime
 
+from django.conf import settings
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -42,11 +43,17 @@ def is_erased(change: Change) -> bool:
 
 @transaction.atomic
 def store(
-    actor: Actor, clinic: Clinic, change: Change, when: datetime, listed: Collection[str]
+    actor: Actor,
+    clinic: Clinic,
+    change: Change,
+    when: datetime,
+    listed: Collection[str],
+    language: str,
 ) -> int:
     """Returns the screening's ID. Raises Problem for whatever a person should look at.
 
     `listed` names the details that came from the register, and not from the visit.
+    A new patient gets the page's `language`, unless another is known.
     """
     values, patient = change.values, patient_of(change)
     if patient:
@@ -58,6 +65,8 @@ def store(
         raise Problem(Hold.ERASED.label)
     elif likely_duplicates(values, [clinic.pk]):
         raise Problem(_("This person may be registered already."))
+    elif language in dict(settings.LANGUAGES):
+        values = {"language": language} | values
     return submit_one(actor, change.but(values=_with_tube(clinic, patient, values), seen={}))
 
 

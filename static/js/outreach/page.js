@@ -72,7 +72,8 @@ async function save(event) {
       return showAll(form, rules.fields, found);
     }
     if ((await store.all()).length >= site.mostEntries) throw new RangeError("The device is full.");
-    const contents = { ticket: site.ticket, taken: Date.now() / 1000, form: String(new URLSearchParams(answers)) };
+    const language = document.documentElement.lang;
+    const contents = { ticket: site.ticket, taken: Date.now() / 1000, form: String(new URLSearchParams(answers)), language };
     await store.add(await seal(site.key, contents), specimenIn(answers));
   } catch {
     form.inert = false;

@@ -296,3 +296,15 @@ def test_a_person_who_is_removed_and_listed_again_gets_no_second_invitation(clin
     person.delete()
     enrol(clinic, name="An", phone=phone(1))
     assert due(clinic) == []
+
+
+def test_only_a_persons_own_invitation_of_the_last_year_stops_another(clinic, clock):
+    for number, name in enumerate(("An", "Bo"), 1):
+        enrol(clinic, name=name, phone=phone(number))
+    booked(clinic, 9)  # Its text names nobody on the register.
+    assert send_all(clinic) == 3
+    Text.objects.filter(invited__name="Bo").update(key=None)  # As "Send again" does.
+    enrol(clinic, name="Cai", phone=phone(3))
+    for day, numbers in (("2027-04-13", [2, 3]), ("2027-04-14", [1, 2, 3])):
+        clock(f"{day} 10:00")
+        assert due(clinic) == [("invitation", phone(number)) for number in numbers]

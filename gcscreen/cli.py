@@ -1,4 +1,3 @@
-import gc
 import io
 import os
 import sys
@@ -12,8 +11,6 @@ def main() -> None:
         os.environ["DJANGO_SETTINGS_MODULE"] = "gcscreen.demo.settings"
     settings = "scoring_settings" if sys.argv[1:2] == ["score"] else "settings"
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", f"gcscreen.{settings}")
-    # Python's default looks for cycles every 700 objects, which slows the start and all long work.
-    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8")

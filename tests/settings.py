@@ -1,8 +1,6 @@
-import gc
 import os
 import tempfile
 
-gc.set_threshold(50_000)  # As every command has it.
 _folder = tempfile.TemporaryDirectory(prefix="gcscreen-tests-")
 os.environ["GCSCREEN_DATA_DIR"] = _folder.name
 

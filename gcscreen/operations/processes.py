@@ -23,7 +23,6 @@ from gcscreen.operations.turns import InTurn
 
 LOOPBACK = "127.0.0.1"
 THREADS = 4
-OBJECTS_BETWEEN_COLLECTIONS = 50_000  # Python's 700 would search every page several times.
 LARGEST_REQUEST = 512 * 2**20
 MAPPED_BYTES = 2**31
 RESTART_SECONDS = 1
@@ -37,7 +36,6 @@ def serve_pages(listener: socket.socket) -> None:
 
     get_resolver().check()  # Imports every view now, so that no user waits for that.
     gc.freeze()  # Or each full collection walks all that, and a page stalls for 0.2 s.
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     connection_created.connect(_map_into_memory)
     waitress.serve(
         InTurn(application),

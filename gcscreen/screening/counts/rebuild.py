@@ -86,7 +86,7 @@ def _patients(first: int, mend: bool) -> Iterator[tuple[range, int]]:
     """Each range of IDs as it is finished, in order, and how many of its patients differed."""
     last = Patient.objects.aggregate(last=Max("id"))["last"] or -1
     steps = [range(start, min(start + STEP, last + 1)) for start in range(first, last + 1, STEP)]
-    each = in_processes if is_worth_sharing(Patient.objects.count()) else map
+    each = in_processes if len(steps) > 1 and is_worth_sharing(Patient.objects.count()) else map
     results = each(partial(recounting.patients, mend=mend), steps)
     shown_at = time.monotonic()
     for ids, differing in zip(steps, results, strict=True):

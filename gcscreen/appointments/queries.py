@@ -3,10 +3,8 @@
 from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
 from django.db.models import QuerySet
-from django.utils import timezone
 from more_itertools import first, map_reduce
 
 from gcscreen.appointments.domain import Booking, Day, Slot
@@ -35,7 +33,7 @@ class Diary:
     ) -> None:
         self.unit, self.sessions, self.closures = unit, sessions, closures
         self.release_days = release_days
-        self.now = timezone.localtime(timezone=ZoneInfo(unit.time_zone))
+        self.now = unit.now()
         self.today = self.now.date()
         self.last_day = self.today + timedelta(weeks=WEEKS_AHEAD)
         self._bookings: dict[date, list[Booking]] = {}

@@ -96,6 +96,9 @@ class Clinic(models.Model):
         """The fields that its forms leave out, because only a feature needs them."""
         return () if self.has_register or self.does_outreach else ("locality", "address")
 
+    def now(self) -> datetime:
+        return timezone.localtime(timezone=ZoneInfo(self.time_zone))
+
     def today(self) -> date:
         return self.date_at(timezone.now())
 

@@ -11,13 +11,14 @@ from django.shortcuts import redirect
 from django.utils import timezone
 
 from gcscreen.clinics.access import Actor, Can
-from gcscreen.clinics.models import Clinic
+from gcscreen.clinics.models import Clinic, Staff
 
 View = Callable[..., HttpResponseBase]
 _NEED_NO_CLINIC = (Can.REPORT, Can.READ_QUARTERS, Can.MANAGE, Can.ADMINISTER)
 
 
 class Request(HttpRequest):
+    user: Staff
     actor: Actor
     # Where the user is working now. It is None if they may see no patients, or no clinic exists.
     clinic: Clinic

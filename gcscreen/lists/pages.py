@@ -180,11 +180,8 @@ class ListPage(Guarded):
     def _download(self, ids: Any) -> HttpResponseBase:
         if not self.may_export:
             raise PermissionDenied
-        columns = [part for column in self.all_columns for part in column.parts or [column]]
-        if self.may_identify:
-            action = Action.EXPORT_IDENTIFIED
-        else:
-            action, columns = Action.EXPORT, [each for each in columns if each.is_anonymous]
+        columns = self._exported_columns()
+        action = Action.EXPORT_IDENTIFIED if self.may_identify else Action.EXPORT
         rows = self.rows(_at_most(MOST_DOWNLOADED, ids), action)
         cells = ([self.cell(column, row) for column in columns] for row in rows)
         titles = [str(column.title) for column in columns]
@@ -200,9 +197,11 @@ class ListPage(Guarded):
 
     @property
     def may_export(self) -> bool:
-        parts = (part for column in self.all_columns for part in column.parts or [column])
-        has_columns = self.may_identify or any(part.is_anonymous for part in parts)
-        return has_columns and self._may_at_every_clinic(Can.EXPORT)
+        return bool(self._exported_columns()) and self._may_at_every_clinic(Can.EXPORT)
+
+    def _exported_columns(self) -> list[Column]:
+        parts = [part for column in self.all_columns for part in column.parts or [column]]
+        return parts if self.may_identify else [part for part in parts if part.is_anonymous]
 
     def _may_at_every_clinic(self, action: Can) -> bool:
         return all(self.request.actor.can(action, clinic.pk) for clinic in self.clinics)

@@ -16,6 +16,7 @@ from gcscreen.screening.counts.tally import month_of
 from gcscreen.screening.queries.selection import UNKNOWN
 
 PLACE_FILTERS = ("clinic", "region")
+PLACE_AND_DATES = (*PLACE_FILTERS, "from", "to")
 FILTERS = (*PLACE_FILTERS, "locality", "from", "to", "sex", "age_band")
 MOST = 2_000_000_000
 _IN_THOUSANDS = re.compile(r"\d{1,3}([, ]\d{3})+(\.\d*)?")

@@ -1,6 +1,6 @@
 """The pages that a one-time link opens."""
 
-from typing import Any, cast
+from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
 from django.db import transaction
@@ -14,7 +14,7 @@ from gcscreen.accounts.forms.passwords import NewPasswordForm
 from gcscreen.accounts.forms.staff import FirstAdministratorForm
 from gcscreen.accounts.services import first_run, links, sign_in, staff_access
 from gcscreen.clinics.access import Actor, Can
-from gcscreen.clinics.models import Role, Staff, people
+from gcscreen.clinics.models import Role, people
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.core.locks import exclusively
 
@@ -80,6 +80,6 @@ def getting_started(request: Request) -> HttpResponse:
         return redirect("new_clinic")
     if request.method == "POST":
         roles = [(Role.CLINICIAN, request.clinic.pk)]
-        staff_access.grant(request.actor, cast(Staff, request.user), roles)
+        staff_access.grant(request.actor, request.user, roles)
         return redirect("intake")
     return render(request, "accounts/getting_started.html")

@@ -11,28 +11,28 @@ from gcscreen.appointments.forms import PolicyForm, SessionForm
 from gcscreen.appointments.models import Closure, Policy, Session
 from gcscreen.appointments.queries import Diary
 from gcscreen.appointments.services.sessions import save_sessions
-from gcscreen.appointments.views.units import UnitPage
+from gcscreen.clinics.pages import ClinicPage
 
 
-class SetUp(UnitPage):
+class SetUp(ClinicPage):
     template_name = "appointments/set_up.html"
     form_class = PolicyForm
     title = _("Set up the diary")
     done = _("Saved.")
 
     def get_form_kwargs(self) -> dict[str, Any]:
-        policy = Policy.objects.filter(unit=self.unit).first() or Policy(unit=self.unit)
+        policy = Policy.objects.filter(unit=self.clinic).first() or Policy(unit=self.clinic)
         return super().get_form_kwargs() | {"instance": policy}
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        sessions = Session.objects.filter(unit=self.unit)
+        sessions = Session.objects.filter(unit=self.clinic)
         return super().get_context_data(
-            unit=self.unit,
+            unit=self.clinic,
             sessions=sessions,
             places=sum(session.size for session in sessions),
             keeps_places=any(session.urgent_places for session in sessions),
-            closures=Closure.objects.filter(unit=self.unit, last__gte=self.unit.today()),
-            displaced=len(Diary.of(self.unit).displaced()),
+            closures=Closure.objects.filter(unit=self.clinic, last__gte=self.clinic.today()),
+            displaced=len(Diary.of(self.clinic).displaced()),
             **kwargs,
         )
 
@@ -41,7 +41,7 @@ class SetUp(UnitPage):
         return self.request.path
 
 
-class NewSession(UnitPage):
+class NewSession(ClinicPage):
     template_name = "appointments/session.html"
     form_class = SessionForm
     title: Any = _("Add a session")
@@ -49,30 +49,30 @@ class NewSession(UnitPage):
 
     @property
     def back_url(self) -> str:
-        return reverse("set_up_diary", args=[self.unit.pk])
+        return reverse("set_up_diary", args=[self.clinic.pk])
 
     def session(self) -> Session:
-        return Session(unit=self.unit)
+        return Session(unit=self.clinic)
 
     def get_form_kwargs(self) -> dict[str, Any]:
         return super().get_form_kwargs() | {"session": self.session()}
 
     def save(self, form: Any) -> str:
-        save_sessions(self.unit, form.sessions)
+        save_sessions(self.clinic, form.sessions)
         return self._onward()
 
     def _onward(self) -> str:
-        if not Diary.of(self.unit).displaced():
+        if not Diary.of(self.clinic).displaced():
             return self.back_url
         messages.warning(self.request, _("Some patients are booked at times that have now gone."))
-        return reverse("rebook", args=[self.unit.pk])
+        return reverse("rebook", args=[self.clinic.pk])
 
 
 class EditSession(NewSession):
     intro = _("Whoever is booked stays booked. You will see anyone who has to be moved.")
 
     def session(self) -> Session:
-        session = get_object_or_404(Session, unit=self.unit, pk=self.kwargs["session"])
+        session = get_object_or_404(Session, unit=self.clinic, pk=self.kwargs["session"])
         self.title = str(session)
         return session
 

@@ -14,9 +14,9 @@ from gcscreen.appointments.forms import ClosureForm, FirstDayForm
 from gcscreen.appointments.offers import first_places, new_places
 from gcscreen.appointments.queries import Diary
 from gcscreen.appointments.services import together
-from gcscreen.appointments.views.units import UnitPage, report, shown
+from gcscreen.appointments.views.units import report, shown
 from gcscreen.clinics.access import Can
-from gcscreen.clinics.pages import GuardedForm
+from gcscreen.clinics.pages import ClinicPage, GuardedForm
 from gcscreen.followup.together import open_each
 from gcscreen.lists.actions import chosen, list_url, shown_at
 
@@ -61,17 +61,17 @@ class BookTogether(GuardedForm):
         return report(request, offers, self.back_url)
 
 
-class Moving(UnitPage):
+class Moving(ClinicPage):
     template_name = "appointments/moving.html"
     needs = Can.CONTACT
 
     @property
     def back_url(self) -> str:
-        return reverse("unit_diary", args=[self.unit.pk])
+        return reverse("unit_diary", args=[self.clinic.pk])
 
     @cached_property
     def diary(self) -> Diary:
-        return Diary.of(self.unit)
+        return Diary.of(self.clinic)
 
     def preview(self, ids: list[int], diary: Diary) -> dict[str, Any]:
         followups = open_each(self.request.actor, ids, Can.CONTACT)
@@ -95,7 +95,7 @@ class Rebook(Moving):
         return super().get_context_data(**preview, **kwargs)
 
     def save(self, form: Any) -> str:
-        offers = together.rebook(self.request.actor, self.unit, chosen(self.request))
+        offers = together.rebook(self.request.actor, self.clinic, chosen(self.request))
         return report(self.request, offers, self.back_url)
 
 
@@ -106,7 +106,7 @@ class Close(Moving):
     submit: Any = _("Close these days")
 
     def get_form_kwargs(self) -> dict[str, Any]:
-        return super().get_form_kwargs() | {"unit": self.unit}
+        return super().get_form_kwargs() | {"unit": self.clinic}
 
     def get(self, request: Any, *args: Any, **kwargs: Any) -> HttpResponse:
         """A day's page links here with the times of one session."""
@@ -114,7 +114,7 @@ class Close(Moving):
             return redirect(self.back_url)
         if "first" not in request.GET:
             return super().get(request, *args, **kwargs)
-        form = ClosureForm(request.GET, unit=self.unit)
+        form = ClosureForm(request.GET, unit=self.clinic)
         return self._with_preview(form) if form.is_valid() else self.form_invalid(form)
 
     def form_valid(self, form: Any) -> HttpResponse:

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from datetime import date
-from typing import Any
 
 from django.contrib import messages
 from django.urls import reverse
@@ -11,9 +10,7 @@ from django.utils.translation import gettext as _
 from gcscreen.appointments.offers import Offer
 from gcscreen.audit.log import audit
 from gcscreen.audit.models import Action
-from gcscreen.clinics.access import Can
-from gcscreen.clinics.pages import GuardedForm
-from gcscreen.clinics.requests import Request, own_clinic
+from gcscreen.clinics.requests import Request
 from gcscreen.followup.together import by_reason
 
 _YEARS = range(2000, 2200)
@@ -26,16 +23,6 @@ def day_in(text: str) -> date | None:
     except ValueError:
         return None
     return day if day.year in _YEARS else None
-
-
-class UnitPage(GuardedForm):
-    """A form about one unit's diary."""
-
-    needs = Can.MANAGE
-
-    def dispatch(self, request: Any, *args: Any, **kwargs: Any) -> Any:
-        self.unit = own_clinic(request, kwargs["pk"], self.needs)
-        return super().dispatch(request, *args, **kwargs)
 
 
 def shown(request: Request, offers: Collection[Offer]) -> Collection[Offer]:

@@ -1,7 +1,7 @@
 """Choosing the clinic to work at, adding clinics and changing their settings."""
 
 from copy import copy
-from typing import Any, cast
+from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpResponse
@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from gcscreen.clinics import targets
 from gcscreen.clinics.access import Can
 from gcscreen.clinics.forms.clinics import ClinicForm
-from gcscreen.clinics.models import Clinic, Staff, recall_months
+from gcscreen.clinics.models import Clinic, recall_months
 from gcscreen.clinics.pages import ClinicPage, GuardedForm
 from gcscreen.clinics.regions import Regions
 from gcscreen.clinics.requests import Request, requires
@@ -29,9 +29,8 @@ def choose_clinic(request: Request) -> HttpResponse:
         if not chosen:
             raise Http404
         request.session["clinic"] = chosen.pk
-        staff = cast(Staff, request.user)
-        staff.last_clinic = chosen
-        staff.save(update_fields=["last_clinic"])
+        request.user.last_clinic = chosen
+        request.user.save(update_fields=["last_clinic"])
         return redirect("home")
     found = _matching(request.actor.clinics(Can.VIEW), request.GET.get("find", ""))
     found.sort(key=lambda clinic: (not clinic.region_name, clinic.region_name))

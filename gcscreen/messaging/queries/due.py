@@ -6,10 +6,9 @@ from functools import cached_property
 from hashlib import blake2b
 from itertools import chain
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
 from django.db.models import Exists, OuterRef, QuerySet
-from django.utils import timezone, translation
+from django.utils import translation
 from more_itertools import chunked, unique_everseen
 
 from gcscreen.clinics.models import Clinic, recall_months
@@ -53,7 +52,7 @@ class Outbox:
 
     def __init__(self, clinic: Clinic) -> None:
         self.clinic, self.settings = clinic, TextSettings.of(clinic)
-        self.now = timezone.localtime(timezone=ZoneInfo(clinic.time_zone))
+        self.now = clinic.now()
         self.today = self.now.date()
         is_on = clinic.sends_texts
         self.topics = [each for each in Topic if is_on and each not in self.settings.topics_off]

@@ -54,7 +54,7 @@ def send_due(**kwargs: Any) -> None:
 
 
 def _send_round(gateway: Gateway) -> None:
-    """Clinics take turns. It gives way to a job that somebody is waiting for."""
+    """Clinics take turns. Finding texts and sending them are both slow, so each gives way."""
     queues: list[list[tuple[Clinic, Due]]] = []
     for clinic in Clinic.objects.filter(sends_texts=True):
         if queues and _is_a_job_waiting():
@@ -62,11 +62,8 @@ def _send_round(gateway: Gateway) -> None:
         queues.append(_queue(gateway, clinic))
     for clinic, due in interleave_longest(*queues):
         state = _send(gateway, clinic, due)
-        if state in (State.THROTTLED, State.UNKNOWN) or (
-            state is State.REFUSED and resting_until()
-        ):
-            return
-        if _is_a_job_waiting():
+        must_rest = state is State.REFUSED and resting_until()
+        if state in (State.THROTTLED, State.UNKNOWN) or must_rest or _is_a_job_waiting():
             return
 
 
@@ -75,15 +72,15 @@ def _is_a_job_waiting() -> bool:
 
 
 def _queue(gateway: Gateway, clinic: Clinic) -> list[tuple[Clinic, Due]]:
-    outbox = Outbox(clinic)
-    if not is_daytime(outbox.now):
+    if not is_daytime(clinic.now()):
         return []
+    outbox = Outbox(clinic)
     sendable = (each for each in outbox.due() if not gateway.obstacle(each.message))
     return [(clinic, each) for each in islice(sendable, outbox.left_today)]
 
 
 def _send(gateway: Gateway, clinic: Clinic, seen: Due) -> State | None:
-    if not is_daytime(Outbox(clinic).now):
+    if not is_daytime(clinic.now()):
         return None
     if not (taken := take(clinic, [seen], state=State.SENDING)):
         return None

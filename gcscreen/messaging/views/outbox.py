@@ -73,6 +73,7 @@ class DueTexts(ListPage):
             for at, each in enumerate(due[:MOST_SHOWN])
         ]
         context = {
+            "view": self,
             "clinic": clinic,
             "clinics": [each for each in request.actor.clinics(Can.CONTACT) if each.sends_texts],
             "tabs": tabs(request, self.clinics),

@@ -1,7 +1,5 @@
 """The outreach page, and the calls that its scripts make."""
 
-from typing import cast
-
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.staticfiles.storage import staticfiles_storage
@@ -13,7 +11,7 @@ from django.utils import translation
 
 from gcscreen.accounts.services import idle
 from gcscreen.clinics.access import Can
-from gcscreen.clinics.models import Clinic, Staff
+from gcscreen.clinics.models import Clinic
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.outreach import presenters
 from gcscreen.outreach.domain import parcel
@@ -38,7 +36,7 @@ def page(request: Request) -> HttpResponse:
         asked if asked in dict(settings.LANGUAGES) else request.LANGUAGE_CODE
     ):
         form = VisitForm(rule=clinic.scoring_rule)
-        script = presenters.script_settings(cast(Staff, request.user), clinic, form)
+        script = presenters.script_settings(request.user, clinic, form)
         context = {"form": form, "clinic": clinic, "script": script}
         return render(request, "outreach/page.html", context)
 
@@ -55,11 +53,11 @@ def send(request: Request) -> HttpResponse:
     """A GET tells a device that it may send. A POST takes entries, and says what became of each."""
     clinic = working_clinic(request)
     if request.method != "POST":
-        owner = presenters.owner(cast(Staff, request.user), clinic)
+        owner = presenters.owner(request.user, clinic)
         files = presenters.files_to_keep()
         return JsonResponse({"token": get_token(request), "owner": owner, "files": files})
     try:
-        fates = receive(cast(Staff, request.user), clinic, parcel.read(request.body))
+        fates = receive(request.user, clinic, parcel.read(request.body))
     except Problem as problem:
         return JsonResponse({"detail": str(problem)}, status=400)
     if {"stored", "held"}.intersection(fates):

@@ -1,13 +1,11 @@
 """Sealed entries that come as a file, from a device that found no network."""
 
 from collections import Counter
-from typing import cast
 
 from django.http import HttpResponse
 from django.shortcuts import render
 
 from gcscreen.clinics.access import Can
-from gcscreen.clinics.models import Staff
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.outreach.forms.file import FileForm
 from gcscreen.outreach.services.receiving import receive
@@ -20,7 +18,5 @@ def upload(request: Request) -> HttpResponse:
     form = FileForm(request.POST, request.FILES) if request.method == "POST" else FileForm()
     fates = None
     if form.is_valid():
-        fates = Counter(
-            receive(cast(Staff, request.user), working_clinic(request), form.cleaned_data["file"])
-        )
+        fates = Counter(receive(request.user, working_clinic(request), form.cleaned_data["file"]))
     return render(request, "outreach/file.html", {"form": form, "fates": fates})

@@ -14,9 +14,9 @@ from gcscreen.clinics.access import Actor
 from gcscreen.patients.models import RegisterPerson, Standing
 from gcscreen.register.models import Invitation, Match, Way
 from gcscreen.register.queries import NOT_COME
+from gcscreen.register.services.stored import AT_A_TIME
 from scoring.problems import Problem
 
-AT_A_TIME = 2000
 MARKS = (Standing.DECLINED, Standing.MOVED, Standing.DIED)
 
 

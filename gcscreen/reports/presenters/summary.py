@@ -47,7 +47,7 @@ def report(selection: Selection) -> dict[str, Any]:
         return {name: round(value, 6) for name, value in asdict(figure).items()}
 
     def rate(indicator: figures.Indicator) -> dict[str, Any]:
-        part, whole = census.count(indicator.numerator), census.count(indicator.among)
+        part, whole = count(indicator.numerator), count(indicator.among)
         figure = plain(estimate(part, whole, indicator.unit))
         return figure | {"numerator": part, "denominator": whole}
 
@@ -66,7 +66,7 @@ def report(selection: Selection) -> dict[str, Any]:
     by_clinic = zip(
         selection.clinics, *map(census.by_clinic, (who.SCREENED, who.CANCERS)), strict=True
     )
-    observed = census.count(who.CANCERS & who.TIERED)
+    observed = count(who.CANCERS & who.TIERED)
     return {
         "screenings": count(who.SCREENED),
         "people": count(who.SCREENED) - repeats_in(selection),
@@ -82,9 +82,7 @@ def report(selection: Selection) -> dict[str, Any]:
             for clinic, screenings, cancers in by_clinic
         },
         "indicators": {name: rate(indicator) for name, indicator in _INDICATORS.items()},
-        "observed_over_expected": plain(
-            observed_over_expected(observed, expected_cancers(census.count))
-        ),
+        "observed_over_expected": plain(observed_over_expected(observed, expected_cancers(count))),
         "performance": cai["performance"],
         "other_rules": {
             rule.code: {"screenings": count(who.under(rule)), **of_rule(rule)}

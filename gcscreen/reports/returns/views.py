@@ -20,17 +20,16 @@ from gcscreen.clinics.requests import Request, requires
 from gcscreen.core.downloads import attachment
 from gcscreen.core.pages import FormPage
 from gcscreen.reports.domain.periods import last_quarter
-from gcscreen.reports.presenters.dashboards import PAGES
+from gcscreen.reports.forms import PLACE_AND_DATES, PLACE_FILTERS
 from gcscreen.reports.presenters.panels import Panel
 from gcscreen.reports.presenters.sheet import Sheet
 from gcscreen.reports.presenters.values import BLANK, Value
 from gcscreen.reports.returns import submitted
 from gcscreen.reports.returns.table import RATES, TARGETS, WORK, Column, Return
 from gcscreen.reports.returns.workbook import written
-from gcscreen.reports.views.filters import filter_bar, reporting
+from gcscreen.reports.views.filters import filter_bar, filters_of, reporting
 from gcscreen.screening.queries.selection import Selection
 
-_PLACES = ("clinic", "region")
 _MAIN_WORK = ("screenings", "people_scoped", "high_grade", "cancers")
 _OF_PERIOD = (*(column for column in WORK if column.key in _MAIN_WORK), *RATES)
 _COMPLETION = tuple(column for column in TARGETS if column.out_of)
@@ -43,11 +42,10 @@ def page(request: Request) -> HttpResponse:
     if not (request.GET.get("from") and request.GET.get("to")):
         return redirect(reverse("returns", query=query))
     kept = submitted.visible(request.actor).select_related("by").defer("counts", "workbook")
-    bar = filter_bar(request, (*_PLACES, "from", "to"))
+    bar = filter_bar(request, PLACE_AND_DATES)
     context = {
         **bar,
         "presets": [each for each in bar["presets"] if each["first"]],
-        "pages": PAGES,
         "name": "returns",
         "filters": query.urlencode(),
         "panel": _panel(Sheet(request.actor, selection, {}, query), Return.of(selection)),
@@ -60,7 +58,7 @@ def page(request: Request) -> HttpResponse:
 @reporting
 def download(request: Request) -> HttpResponse:
     selection, query = _asked(request)
-    places = [name for filter in _PLACES for name in query.getlist(filter)]
+    places = [name for filter in PLACE_FILTERS for name in query.getlist(filter)]
     return _workbook(written(Return.of(selection)), *places[:3], query["from"], query["to"])
 
 
@@ -91,10 +89,7 @@ def submitted_workbook(request: Request, pk: int) -> HttpResponse:
 
 def _asked(request: Request) -> tuple[Selection, QueryDict]:
     """With no dates, the last quarter that has ended. With one, the rest of its year."""
-    given = {
-        name: list(filter(None, request.GET.getlist(name))) for name in (*_PLACES, "from", "to")
-    }
-    query = QueryDict(urlencode(given, doseq=True), mutable=True)
+    query = QueryDict(urlencode(filters_of(request, PLACE_AND_DATES), doseq=True), mutable=True)
     selection = Selection.from_query(request.actor, Can.REPORT, query)
     first, last = selection.first, selection.last
     if not (first or last):

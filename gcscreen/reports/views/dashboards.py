@@ -29,7 +29,6 @@ def dashboard(request: Request, name: str) -> HttpResponse:
     context = {
         **filter_bar(request, names),
         **_about(request, sheet),
-        "pages": PAGES,
         "name": name,
         "page": page,
         "content": content,

@@ -5,19 +5,17 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from gcscreen.clinics.requests import Request
-from gcscreen.reports.presenters.dashboards import PAGES, endoscopy
+from gcscreen.reports.forms import PLACE_AND_DATES
+from gcscreen.reports.presenters.dashboards import endoscopy
 from gcscreen.reports.views.downloads import csv_download, file_name
 from gcscreen.reports.views.filters import filter_bar, reporting, sheet_of, trail
-
-_FILTERS = ("clinic", "region", "from", "to")
 
 
 @reporting
 def page(request: Request) -> HttpResponse:
-    sheet = sheet_of(request, _FILTERS)
+    sheet = sheet_of(request, PLACE_AND_DATES)
     context = {
-        **filter_bar(request, _FILTERS),
-        "pages": PAGES,
+        **filter_bar(request, PLACE_AND_DATES),
         "name": "endoscopy",
         "content": endoscopy.content(sheet),
         "trail": trail(sheet, "endoscopy_quality"),
@@ -27,7 +25,7 @@ def page(request: Request) -> HttpResponse:
 
 @reporting
 def download(request: Request, table: str) -> HttpResponse:
-    sheet = sheet_of(request, _FILTERS)
+    sheet = sheet_of(request, PLACE_AND_DATES)
     content = endoscopy.content(sheet)
     if content is None:
         return redirect(reverse("endoscopy_quality", query=request.GET))

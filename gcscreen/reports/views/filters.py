@@ -14,6 +14,7 @@ from gcscreen.clinics.models import today_at
 from gcscreen.clinics.regions import Regions
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.reports.forms import FILTERS, filter_fields, presets
+from gcscreen.reports.presenters.dashboards import PAGES
 from gcscreen.reports.presenters.sheet import Query, Sheet
 from gcscreen.reports.presenters.values import Value
 from gcscreen.screening.counts.dimension_labels import described
@@ -51,7 +52,7 @@ def sheet_of(request: Request, names: Sequence[str] = FILTERS) -> Sheet:
 
 
 def filter_bar(request: Request, names: Sequence[str] = FILTERS) -> dict[str, Any]:
-    """For `filters.html`, with the filters of these names. The tabs carry the others along."""
+    """For `filters.html`, with the filters of these names, and `tabs.html`, which carries all."""
     clinics, filters = request.actor.clinics(Can.REPORT), filters_of(request)
     chosen = [request.GET.get(name, "") for name in ("from", "to")]
     spans = {label: list(map(str, dates)) for label, dates in presets(today_at(clinics)).items()}
@@ -69,6 +70,7 @@ def filter_bar(request: Request, names: Sequence[str] = FILTERS) -> dict[str, An
             for label, span in (spans | {_("All dates"): ["", ""]}).items()
             if "from" in names
         ],
+        "pages": PAGES,
         "filters": urlencode(filters, doseq=True),
         "is_filtered": any(name in filters for name in names),
     }

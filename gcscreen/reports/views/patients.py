@@ -110,10 +110,7 @@ class Patients(ScreeningList):
         if not back.startswith(reverse("dashboard")):
             back = f"{reverse('dashboard')}?{urlencode(filters_of(self.request), doseq=True)}"
         limits = {name: each for name, each in self.request.GET.lists() if name not in _OF_THE_PAGE}
-        return {
-            "back": back,
-            "list_query": urlencode(limits, doseq=True),
-        }
+        return {"back": back, "list_query": urlencode(limits, doseq=True)}
 
     def _is_within(self, group: Group) -> bool:
         where = self.selection.where

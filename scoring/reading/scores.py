@@ -17,7 +17,7 @@ from scoring.wording import CAUTIONS, detail_of
 RESULT_COLUMNS = ("score_min", "score_max", "tier", "recommendation")
 _result = attrgetter(*RESULT_COLUMNS)
 # A person's group under a model, or what each of its terms adds.
-Standing = str | tuple[Span, ...]
+GroupOrPoints = str | tuple[Span, ...]
 
 
 class Scored(NamedTuple):
@@ -57,25 +57,25 @@ class Scorer:
         return " ".join([self.cautions[code] + detail_of(code, inputs) for code in cautions])
 
     def _compared(self, facts: Facts) -> dict[str, object]:
-        return self._columns_for(*[_standing(model, facts) for model in self.models.values()])
+        return self._columns_for(*[_found_by(model, facts) for model in self.models.values()])
 
-    def _work_out(self, *standings: Standing) -> dict[str, object]:
+    def _work_out(self, *all_found: GroupOrPoints) -> dict[str, object]:
         return {
             name + suffix: value
-            for (name, model), standing in zip(self.models.items(), standings, strict=True)
-            for suffix, value in _results(model, standing)
+            for (name, model), found in zip(self.models.items(), all_found, strict=True)
+            for suffix, value in _results(model, found)
         }
 
 
-def _standing(model: Model, facts: Facts) -> Standing:
+def _found_by(model: Model, facts: Facts) -> GroupOrPoints:
     return model.group(facts) if model.kind == "groups" else tuple(model.spans(facts) or ())
 
 
-def _results(model: Model, standing: Standing) -> Iterator[tuple[str, object]]:
-    if isinstance(standing, str):
-        yield "", standing
+def _results(model: Model, found: GroupOrPoints) -> Iterator[tuple[str, object]]:
+    if isinstance(found, str):
+        yield "", found
         return
-    result = model.total(list(standing)) if standing else None
+    result = model.total(list(found)) if found else None
     if model.kind == "points":
         yield "_min", result and f"{result[0]:g}"
         yield "_max", result and f"{result[1]:g}"

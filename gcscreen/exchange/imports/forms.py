@@ -78,13 +78,39 @@ class MeaningForm(forms.Form):
     meaning = MeaningField()
 
 
-class MappingForm(forms.Form):
+class FileQuestionsForm(forms.Form):
+    """Questions about a file. Their keys hold the file's own words, so fields are numbered."""
+
+    def __init__(self, given: dict[str, str], data: Any) -> None:
+        super().__init__(data)
+        self._given = given
+        self.keys: dict[str, str] = {}
+
+    def _add_choice(
+        self, key: str, label: Any, options: Any, widget: Any = None, initial: str | None = None
+    ) -> forms.BoundField:
+        initial = self._answer(key) if initial is None else initial
+        field = forms.ChoiceField(
+            label=label, choices=options, initial=initial, required=False, widget=widget
+        )
+        field.widget.attrs["class"] = "" if widget else "form-select form-select-sm"
+        return self._add(key, field)
+
+    def _answer(self, key: str) -> str:
+        return self._given.get(key, "")
+
+    def _add(self, key: str, field: forms.Field) -> forms.BoundField:
+        name = f"answer{len(self.keys)}"
+        self.keys[name], self.fields[name] = key, field
+        return self[name]
+
+
+class MappingForm(FileQuestionsForm):
     """The file's open questions, its held rows, and what each of its columns is read as."""
 
     def __init__(self, import_: Import, data: Any = None) -> None:
-        super().__init__(data)
+        super().__init__(import_.answers, data)
         self.import_ = import_
-        self.keys: dict[str, str] = {}
         self.asked, self.offered = [], []
         for key, (title, text, options) in import_.questions.items():
             worded = {code: in_active_language(label) for code, label in options.items()}
@@ -137,16 +163,6 @@ class MappingForm(forms.Form):
             field = self._add_choice(f"column:{title}", title, own | labels, initial=target)
             yield field, example, target not in _NOT_READ
 
-    def _add_choice(
-        self, key: str, label: Any, options: Any, widget: Any = None, initial: str | None = None
-    ) -> forms.BoundField:
-        initial = self._answer(key) if initial is None else initial
-        field = forms.ChoiceField(
-            label=label, choices=options, initial=initial, required=False, widget=widget
-        )
-        field.widget.attrs["class"] = "" if widget else "form-select form-select-sm"
-        return self._add(key, field)
-
     def _add_ticks(self, key: str, label: str, options: Any) -> forms.BoundField:
         if len(options) > 1:
             return self._add_choice(key, label, options, forms.RadioSelect)
@@ -163,14 +179,6 @@ class MappingForm(forms.Form):
         key = f"row:{number}"
         initial = list(filter(None, self._answer(key).split("|")))
         return self._add(key, MeaningField(initial=initial, required=False))
-
-    def _answer(self, key: str) -> str:
-        return self.import_.answers.get(key, "")
-
-    def _add(self, key: str, field: forms.Field) -> forms.BoundField:
-        name = f"answer{len(self.keys)}"
-        self.keys[name], self.fields[name] = key, field
-        return self[name]
 
 
 def _is_unread_input(column: list[str]) -> bool:

@@ -3,7 +3,12 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from gcscreen.exchange.imports.forms import MAX_MAPPED_COLUMNS, MAX_UPLOAD_MEGABYTES, UploadForm
+from gcscreen.exchange.imports.forms import (
+    MAX_MAPPED_COLUMNS,
+    MAX_UPLOAD_MEGABYTES,
+    FileQuestionsForm,
+    UploadForm,
+)
 from gcscreen.exchange.register.list_file import READ
 from gcscreen.register.models import Upload
 from scoring.fields import FIELDS
@@ -21,38 +26,24 @@ class ListForm(UploadForm):
         ]
 
 
-class AnswersForm(forms.Form):
+class AnswersForm(FileQuestionsForm):
     """The file's open questions, and what each of its columns is read as."""
 
     def __init__(self, upload: Upload, data: Any = None) -> None:
-        super().__init__(data)
-        self._keys: dict[str, str] = {}
+        super().__init__(upload.answers, data)
         self.asked = [
-            self._add(key, text, options, upload.answers.get(key), forms.RadioSelect())
+            self._add_choice(key, text, options, forms.RadioSelect)
             for key, text, options in upload.preview.get("questions", ())
             if options
         ]
         labels = {"": _("Ignored")} | {name: FIELDS[name].label for name in FIELDS if name in READ}
-        select = forms.Select({"class": "form-select form-select-sm"})
-        self.columns = [
-            (
-                self._add(f"column:{title}", title, labels, target * (target in READ), select),
-                example,
-            )
-            for title, target, example in upload.preview.get("columns", ())[:MAX_MAPPED_COLUMNS]
-        ]
+        self.columns = []
+        for title, target, example in upload.preview.get("columns", ())[:MAX_MAPPED_COLUMNS]:
+            read_as = target if target in READ else ""
+            field = self._add_choice(f"column:{title}", title, labels, initial=read_as)
+            self.columns.append((field, example))
 
     def answers(self) -> dict[str, str]:
         """Those that were changed here."""
         sent = (name for name in self.changed_data if name in self.data)
-        return {self._keys[name]: self.cleaned_data[name] for name in sent}
-
-    def _add(
-        self, key: str, label: str, options: Any, initial: Any, widget: Any
-    ) -> forms.BoundField:
-        name = f"answer{len(self._keys)}"
-        self._keys[name] = key
-        self.fields[name] = forms.ChoiceField(
-            label=label, choices=options, initial=initial, required=False, widget=widget
-        )
-        return self[name]
+        return {self.keys[name]: self.cleaned_data[name] for name in sent}

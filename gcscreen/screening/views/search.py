@@ -1,4 +1,5 @@
 import unicodedata
+from collections.abc import Iterator
 from itertools import product
 
 from django.db.models import Exists, OuterRef, Q
@@ -7,7 +8,7 @@ from django.shortcuts import redirect, render
 
 from gcscreen.audit.log import audit
 from gcscreen.audit.models import Action
-from gcscreen.clinics.access import Can
+from gcscreen.clinics.access import Actor, Can
 from gcscreen.clinics.requests import Request, requires
 from gcscreen.patients.models import Patient
 from gcscreen.patients.queries.search import (
@@ -30,7 +31,7 @@ def search(request: Request) -> HttpResponse:
     typed = request.POST.get("query", "").replace("\0", "")[:LONGEST_QUERY]
     query = " ".join(unicodedata.normalize("NFKC", typed).split())
     clinic_ids = request.actor.clinic_ids(Can.VIEW)
-    exact, similar = _find(query, clinic_ids) if query else ([], [])
+    exact, similar = _find(query, request.actor) if query else ([], [])
     patient_ids = list(dict.fromkeys(exact + similar))
     screenings = Screening.objects.filter(patient_id__in=patient_ids[:PAGE_SIZE])
     latest = dict(screenings.order_by("date").values_list("patient_id", "id"))
@@ -56,14 +57,8 @@ def search(request: Request) -> HttpResponse:
     return render(request, "screening/search.html", context)
 
 
-def _find(query: str, clinic_ids: list[int]) -> tuple[list[int], list[int]]:
-    # Asked as one condition, these two would keep PostgreSQL from testing the clinic in the index.
-    scopes = [Q(clinic__in=clinic_ids)]
-    referred_in = Screening.objects.filter(unit__in=clinic_ids).exclude(clinic__in=clinic_ids)
-    if referring := set(referred_in.values_list("clinic_id", flat=True).distinct()):
-        # The clinic narrows each index first, so that few patients need the second test.
-        theirs = Screening.objects.filter(patient=OuterRef("pk")).alias(at=unindexed("unit_id"))
-        scopes.append(Q(Exists(theirs.filter(at__in=clinic_ids)), clinic__in=referring))
+def _find(query: str, actor: Actor) -> tuple[list[int], list[int]]:
+    clinic_ids, scopes = actor.clinic_ids(Can.VIEW), list(_scopes(actor))
     further = FurtherId.objects.filter(
         key__in=[query.upper(), FurtherId.of_specimen(query)]
     ).values_list("clinic_id", "patient_id")
@@ -75,3 +70,19 @@ def _find(query: str, clinic_ids: list[int]) -> tuple[list[int], list[int]]:
     exact += [id for clinic, id in (*further, *holders, *tubes) if clinic in clinic_ids]
     finders = product((by_birth_date, by_ending, by_name), scopes)
     return exact, [id for find, scope in finders for id in find(query, scope, PAGE_SIZE + 1)]
+
+
+def _scopes(actor: Actor) -> Iterator[Q]:
+    """The actor's clinics' own patients, then those referred to their endoscopy units.
+
+    Asked as one condition, these would keep PostgreSQL from testing the clinic in the index.
+    """
+    clinic_ids = actor.clinic_ids(Can.VIEW)
+    yield Q(clinic__in=clinic_ids)
+    if actor.can(Can.VIEW, None):
+        return
+    referred_in = Screening.objects.filter(unit__in=clinic_ids).exclude(clinic__in=clinic_ids)
+    if referring := set(referred_in.values_list("clinic_id", flat=True).distinct()):
+        # The clinic narrows each index first, so that few patients need the second test.
+        theirs = Screening.objects.filter(patient=OuterRef("pk")).alias(at=unindexed("unit_id"))
+        yield Q(Exists(theirs.filter(at__in=clinic_ids)), clinic__in=referring)

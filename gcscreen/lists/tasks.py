@@ -25,3 +25,4 @@ class Task(NamedTuple):
     url: str
     is_pressing: bool = False
     note: Any = ""
+    has_more: bool = False  # Counting stopped at `size`.

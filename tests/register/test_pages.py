@@ -42,6 +42,15 @@ def test_every_figure_opens_exactly_those_people(sign_in, clinic):
         assert len(client.get(html.unescape(url)).context["rows"]) == int(count), url
 
 
+@pytest.mark.parametrize(("most", "shown"), [(3, "3"), (2, "2+")])
+def test_home_says_when_it_has_stopped_counting(sign_in, clinic, monkeypatch, most, shown):
+    monkeypatch.setattr("gcscreen.register.views.overview.MOST_COUNTED", most)
+    for age in (50, 51, 52):
+        enrol(clinic, name=f"P{age}", age=age)
+    page = sign_in("nurse").get("/").text
+    assert re.search(r">([\d+]+)</span>\s*<span>Invite people", page)[1] == shown
+
+
 def test_lists_and_pages_are_audited_under_the_persons_name(sign_in, clinic):
     person, client = enrol(clinic), sign_in("manager")
     client.get(reverse("register_people"))

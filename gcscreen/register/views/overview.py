@@ -20,6 +20,8 @@ from gcscreen.register.domain.ages import ages_of
 from gcscreen.register.labels import GROUPS
 from gcscreen.register.queries import Coverage
 
+# On Home. A whole programme's register would take longer to count than the rest of the page.
+MOST_COUNTED = 50_000
 _COLUMNS = ("eligible", "invited", "screened", "awaited", "declined", "moved", "died", "other_age")
 
 
@@ -83,9 +85,6 @@ def _blank_last(pair: tuple[tuple[int, str], Coverage]) -> tuple[bool, str]:
 def tasks(actor: Actor, clinics: list[Clinic]) -> Iterator[Task]:
     if own := [each for each in clinics if each.has_register and actor.can(Can.CONTACT, each.pk)]:
         url = f"{reverse('register_people')}?standing=due"
-        yield Task(
-            Stage.INVITE,
-            _("Invite people on the register"),
-            queries.due_invitation(own).count(),
-            url,
-        )
+        due = queries.due_invitation(own).values("clinic")[: MOST_COUNTED + 1].count()
+        label, size = _("Invite people on the register"), min(due, MOST_COUNTED)
+        yield Task(Stage.INVITE, label, size, url, has_more=due > size)

@@ -43,7 +43,7 @@ LONGEST_WAIT_MS = {"sqlite": 5000, "postgresql": 1000}
 def run(
     database: str = "sqlite",
     seconds: int = 60,
-    staff: Sequence[int] = (100, 150, 200, 400),
+    staff: Sequence[int] = (200, 250, 300, 400),
     screenings: int = 1_000_000,
     import_rows: int = 100_000,
     keep: Path | None = None,

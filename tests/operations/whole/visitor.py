@@ -42,6 +42,8 @@ class Visitor:
         self._connection = HTTPConnection("127.0.0.1", port, timeout=120)
         self._headers = {
             "Accept": "text/html",
+            # As nginx asks, so that each request goes to whichever process is free.
+            "Connection": "close",
             "Cookie": f"sessionid={session}; csrftoken={CSRF_TOKEN}",
             "X-CSRFToken": CSRF_TOKEN,
         }

@@ -9,8 +9,10 @@ class MessagingConfig(AppConfig):
         from gcscreen.messaging.services import sending, taking
         from gcscreen.register.services.people import people_erased
         from gcscreen.screening.services.identity.erase import patient_erased
+        from gcscreen.screening.services.identity.transfer import patients_transferred
 
         often.connect(sending.send_due)
         daily.connect(taking.forget_undone)
         patient_erased.connect(taking.forget_patient)
+        patients_transferred.connect(taking.hand_over_troubles)
         people_erased.connect(taking.forget_invited)

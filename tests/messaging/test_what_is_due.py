@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 from gcscreen.followup.models import Stationery
 from gcscreen.messaging.domain.phones import for_portal, mobile_number
 from gcscreen.messaging.domain.wording import template
-from gcscreen.messaging.models import Text, TextSettings
-from gcscreen.messaging.queries.taken import downloaded
+from gcscreen.messaging.models import State, Text, TextSettings
+from gcscreen.messaging.queries.due import Outbox
+from gcscreen.messaging.queries.taken import downloaded, troubles
 from gcscreen.messaging.services import downloads
-from gcscreen.messaging.services.taking import forget_undone, record_sent
+from gcscreen.messaging.services.taking import forget_undone, record_sent, take
 from gcscreen.patients.models import RegisterPerson
 from gcscreen.register.services import standings
 from gcscreen.screening.domain.entries.notices import TextSent, Topic
@@ -206,6 +207,14 @@ def test_after_a_transfer_only_the_new_clinic_sends_and_nothing_twice(clinic, ot
     type(clinic).objects.update(sends_texts=True)
     assert due(other_clinic) == [("recall", phone(2))]
     assert "Hillside Clinic" in texts(other_clinic)[0]
+
+
+def test_a_failed_text_follows_its_patient_to_the_new_clinic(clinic, other_clinic):
+    moved, stayed = recalled(clinic), recalled(clinic, 2)
+    take(clinic, list(Outbox(clinic).due()), state=State.REFUSED)
+    transfer.offer(SYSTEM, [moved.patient_id], other_clinic, "moved")
+    assert troubles([other_clinic]).get().patient_id == moved.patient_id
+    assert troubles([clinic]).get().patient_id == stayed.patient_id
 
 
 def test_an_undo_leaves_nobody_to_text_and_the_file_again_sends_nothing_twice(clinic, clock):

@@ -31,8 +31,9 @@ def downloads(clinic: Clinic) -> list[Download]:
 
 
 def about_people_at(clinics: Collection[Clinic]) -> QuerySet[Text]:
-    """A text follows its patient to another clinic."""
-    return Text.objects.filter(Q(patient__clinic__in=clinics) | Q(invited__clinic__in=clinics))
+    """These clinics' texts, less those to people who have since left them."""
+    is_here = Q(patient__clinic__in=clinics) | Q(invited__clinic__in=clinics)
+    return Text.objects.filter(is_here, clinic__in=clinics)
 
 
 def troubles(clinics: Collection[Clinic]) -> QuerySet[Text]:

@@ -109,6 +109,13 @@ def leave(texts: QuerySet[Text]) -> int:
     return texts.update(is_open=False)
 
 
+def hand_over_troubles(patients: list[PatientRecord], **kwargs: Any) -> None:
+    """A transferred patient's new clinic deals with the texts that failed, or may have."""
+    troubles = Text.objects.filter(is_open=True, download=None)
+    for clinic, ids in map_reduce(patients, lambda each: each.clinic, lambda each: each.id).items():
+        troubles.filter(patient__in=ids).update(clinic=clinic)
+
+
 def forget_patient(patient: PatientRecord, **kwargs: Any) -> None:
     _forget(Text.objects.filter(patient=patient.id))
 

@@ -79,7 +79,7 @@ class History(TextList):
 
     def queryset(self) -> QuerySet[Text]:
         since = timezone.localdate() - SHOWN_FOR
-        return about_people_at(self.clinics).filter(clinic__in=self.clinics, on__gte=since)
+        return about_people_at(self.clinics).filter(on__gte=since)
 
 
 class Failures(TextList):

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.dispatch import Signal
 from django.utils.translation import gettext as _
 from more_itertools import chunked, map_reduce
 from msgspec import UNSET, UnsetType
@@ -29,6 +30,9 @@ from scoring.problems import check_limit
 
 MOST_AT_ONCE = 5000
 _CHUNK = 500
+
+# Sent with the `patients`, who are now at their new clinics.
+patients_transferred = Signal()
 
 
 @transaction.atomic
@@ -88,6 +92,7 @@ def _move(actor: Actor, loaded: list[PatientRecord], offers: dict[int, Transfer]
         if not patient.merged_into:
             settle_details(patient, actor.user_id)
     _move_waiting_rows(offers)
+    patients_transferred.send(PatientRecord, patients=list(going))
     waiting.retry_for(list(going), actor.user_id)
     return len(offers)
 

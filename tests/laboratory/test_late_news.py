@@ -111,6 +111,21 @@ def test_a_retracted_rejection_gives_the_results_back(send, clinic):
     assert (state_of(screening), status_of("A1")) == ([("decision", "refer", False)], ["reported"])
 
 
+def test_results_withdrawn_while_their_tube_is_rejected_never_come_back(send, clinic):
+    screening = drawn(clinic, "S1")
+    send(result("S1"))
+    services.reject(SYSTEM, ids_of("S1"), "haemolysed")
+    withdrawal = oru(obx(G17, "", status="W"), pid="PID|1||PS1", taken=f"{clinic.today():%Y%m%d}")
+    for _twice in range(2):
+        assert "MSA|AA" in Inbox(SYSTEM, clinic, "LIS").answer_hl7(withdrawal.encode())
+    assert Entry.objects.filter(cause="withdrawal").count() == 1
+    assert "g17" not in retract_rejection(screening)
+    assert state_of(screening)[0][1] == "incomplete" and counts_are_right()
+    for message in Import.objects.order_by("pk")[1:]:
+        call_command("undo_import", message.pk)
+    assert state_of(screening) == [("decision", "no_referral", False)]
+
+
 @pytest.mark.parametrize(("second", "g17", "fasting"), [(None, "1", "no"), ("9", "9", "yes")])
 def test_a_retracted_rejection_never_mixes_two_tubes(send, clinic, second, g17, fasting):
     screening = drawn(clinic, "A1", fasting="no")

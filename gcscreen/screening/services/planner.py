@@ -12,6 +12,7 @@ from gcscreen.screening.domain.holds import FINAL_HOLDS, Hold, Unmatched
 from gcscreen.screening.domain.patient_record import PatientRecord, ScreeningRecord
 from gcscreen.screening.services.applying.amend import amend
 from gcscreen.screening.services.applying.remarks import ONLY_GROW, added_to
+from gcscreen.screening.services.applying.restored_results import note_withdrawal
 from gcscreen.screening.services.changes import Change, Outcome, Statement, Status
 from gcscreen.screening.services.matching.past_values import differing, same
 from gcscreen.screening.services.matching.patient_index import PatientIndex
@@ -136,6 +137,8 @@ class Planner:
         before, earlier = _size(patient), screening and screening.assessment
         applied = statement if change is said else statement.saying(change)
         joined, replaced, stale = amend(patient, screening, applied, self._today(statement))
+        if said.withdrawn:
+            note_withdrawal(joined, statement.origin())
         if said.rejects:
             note_rejection(joined, statement, self._today(statement))
         key = statement.import_id, joined

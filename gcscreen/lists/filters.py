@@ -59,11 +59,13 @@ class Among(Filter):
     """The values that a text column has on this list. On a long list, any other can be typed."""
 
     lookup: str
+    # Whether to offer it on a long list whose first rows have no value.
+    is_in_use: bool = True
 
     def box(self, rows: QuerySet[Any], value: str) -> dict[str, Any] | None:
         sample = list(rows.order_by().values_list(self.lookup, flat=True)[:SAMPLED_ROWS])
         found = sorted(filter(None, {*sample, value}))
-        if len(sample) == SAMPLED_ROWS:
+        if len(sample) == SAMPLED_ROWS and (found or self.is_in_use):
             return {"type": "text", "suggestions": found}
         return {"options": [(each, each) for each in found]} if found else None
 

@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from gcscreen.audit.models import Action, AuditEvent
 from gcscreen.clinics.models import Clinic, Membership
-from gcscreen.lists import pages
+from gcscreen.lists import filters, pages
 from gcscreen.lists.columns import Cell
 from gcscreen.screening.presenters.rows import screening_rows
 from tests.people import follow, screen
@@ -57,6 +57,17 @@ def test_a_list_its_print_and_its_spreadsheet_hold_the_same_people(three, sign_i
     ]:
         assert codes(manager, **query) == codes(manager, **query, **{"as": "print"}) == expected
         assert [row["Patient ID"].value for row in sheet(manager, **query)] == expected
+
+
+@pytest.mark.parametrize("has_register", [False, True])
+def test_a_long_list_offers_localities_only_where_they_are_used(
+    clinic, sign_in, monkeypatch, has_register
+):
+    monkeypatch.setattr(filters, "SAMPLED_ROWS", 1)
+    Clinic.objects.update(has_register=has_register)
+    referred(clinic, "1")
+    boxes = sign_in("nurse").get(TO_BOOK).context["boxes"]
+    assert ("locality" in [box["name"] for box in boxes]) == has_register
 
 
 def test_a_page_is_cut_to_size_and_its_print_is_not(three, sign_in, monkeypatch):

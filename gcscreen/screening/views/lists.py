@@ -40,7 +40,8 @@ class ScreeningList(ListPage):
         field, first, last = self.dates
         tiers = {tier for clinic in self.clinics for tier in clinic.scoring_rule.tiers}
         offered = {code: name for code, name in options.ANY_TIER.items() if code in tiers}
-        found: list[Filter] = [Among("locality", _("Locality"), "locality")]
+        is_asked = any("locality" not in clinic.unasked for clinic in self.clinics)
+        found: list[Filter] = [Among("locality", _("Locality"), "locality", is_asked)]
         found += [OneOf("tier", _("Tier"), "tier", offered)]
         if show.UNIT in self.columns:
             found += [OneOf("unit", _("Endoscopy unit"), self._at_unit, self._unit_names)]
